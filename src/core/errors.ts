@@ -1,0 +1,18 @@
+/** A failure that Nova expects. Its message says what failed, on what, and what to do next, and is shown as it is. */
+export class NovaError extends Error {
+  override name = "NovaError";
+}
+
+/** The user's command or input is at fault, so trying again unchanged cannot help. */
+export class UsageError extends NovaError {
+  override name = "UsageError";
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a system error, such as `ENOENT`. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error ? String(error.code) : undefined;
+}
