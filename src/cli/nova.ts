@@ -1,4 +1,7 @@
 #!/usr/bin/env node
-import { VERSION } from "../core/version.ts";
+import module from "node:module";
 
-console.log(VERSION);
+// Node 22 and later keep compiled code between runs. It applies only to what is loaded afterwards, hence the import().
+(module as { enableCompileCache?: () => void }).enableCompileCache?.();
+const { main } = await import("./main.ts");
+await main(process.argv.slice(2));

@@ -8,6 +8,11 @@ export class UsageError extends NovaError {
   override name = "UsageError";
 }
 
+/** A service that the job needs has not been set up. The message says how to do so. */
+export class NotSetUpError extends NovaError {
+  override name = "NotSetUpError";
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

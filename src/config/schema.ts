@@ -1,0 +1,43 @@
+import * as z from "zod";
+
+export const SEARCH_PROVIDERS = ["perplexity", "tavily", "exa", "searxng", "arxiv", "wikipedia"] as const;
+const SERVICES = [...SEARCH_PROVIDERS, "github", "firecrawl"] as const;
+
+const address = z.url({ protocol: /^https?$/, error: "must be an http or https address" });
+const patterns = (description: string) => z.array(z.string()).optional().describe(description);
+
+const policy = z.strictObject({
+  allow: patterns("Tools that run without asking. `*` stands for any characters."),
+  ask: patterns("Tools that need approval. Ask beats allow."),
+  deny: patterns("Tools that never run. Deny beats ask."),
+  timeoutMs: z
+    .int()
+    .positive()
+    .optional()
+    .describe("How long a tool call may take, unless the tool sets its own limit."),
+});
+
+const service = z.strictObject({
+  url: address.optional().describe("Replaces the service's base address."),
+  concurrency: z.int().positive().optional().describe("How many requests it is sent at once."),
+});
+
+export const configSchema = z.strictObject({
+  $schema: z.string().optional(),
+  model: z.string().optional().describe("PROVIDER:NAME, or `none`."),
+  search: z
+    .enum([...SEARCH_PROVIDERS, "none"])
+    .optional()
+    .describe("The search provider for research."),
+  services: z.partialRecord(z.enum(SERVICES), service).optional().describe("Settings for each outside service."),
+  firecrawl: z.boolean().optional().describe("Send pages that need JavaScript to Firecrawl."),
+  allowHosts: z.array(z.string()).optional().describe("Private hosts that may be fetched, as HOST or HOST:PORT."),
+  contact: z.string().optional().describe("Your e-mail or web address, for the User-Agent."),
+  replyWithinMs: z.int().positive().optional().describe("When a long MCP call answers with what is done so far."),
+  mcpServers: z.record(z.string(), z.looseObject({})).optional().describe("MCP servers to connect to, by name."),
+  policy: policy.optional(),
+});
+
+export type Config = z.infer<typeof configSchema>;
+export type Policy = z.infer<typeof policy>;
+export type ServiceName = (typeof SERVICES)[number];

@@ -1,0 +1,122 @@
+import { readFileSync, statSync } from "node:fs";
+import path from "node:path";
+import { parseEnv } from "node:util";
+import { UsageError } from "../core/errors.ts";
+import { type Places, placesFor } from "../core/places.ts";
+import type { Config, Policy, ServiceName } from "./schema.ts";
+import type { Agree } from "./trust.ts";
+
+export type { ServiceName };
+
+type Env = Record<string, string | undefined>;
+
+export interface Settings extends Config {
+  /** The environment, with the keys from `.env` files. Child processes never get it. */
+  env: Env;
+  places: Places;
+  allowHosts: string[];
+  services: NonNullable<Config["services"]>;
+  firecrawl: boolean;
+  policy: Policy;
+}
+
+export interface SettingsOptions {
+  /** A config file that the user named. It is trusted, and replaces the working folder's. */
+  config?: string;
+  /** What the command line says. It beats the environment, which beats the files. */
+  overrides?: Config;
+  cwd?: string;
+  env?: Env;
+  agree?: Agree;
+  warn?: (message: string) => void;
+}
+
+const KEY_VARIABLE = /_API_KEY$|^(GITHUB_TOKEN|GH_TOKEN|NOVA_TOKEN|NOVA_MODEL|NOVA_EMBEDDING_MODEL)$/;
+const ENDPOINT_VARIABLE = /^NOVA_\w+_URL$/;
+
+export async function loadSettings(options: SettingsOptions = {}): Promise<Settings> {
+  const { cwd = process.cwd(), env: given = process.env } = options;
+  const places = placesFor(given);
+
+  async function mayUse(file: string, endpoints: string[], otherwise: string): Promise<boolean> {
+    if (endpoints.length === 0 || path.dirname(file) === places.config) return true;
+    const { isTrusted } = await import("./trust.ts");
+    if (await isTrusted(places, file, endpoints, options.agree)) return true;
+    options.warn?.(`${file} names addresses that you have not agreed to. ${otherwise}`);
+    return false;
+  }
+
+  async function variablesIn(folder: string): Promise<Env> {
+    const file = path.join(folder, ".env");
+    const variables = Object.entries(parseEnv(textOf(file) ?? ""));
+    const endpoints = variables.filter(([name, value]) => ENDPOINT_VARIABLE.test(name) && value && !given[name]);
+    const lines = endpoints.map((pair) => pair.join(": "));
+    const agreed = await mayUse(file, lines, "They are ignored: agree once in a terminal, or export them.");
+    return Object.fromEntries([...variables.filter(([name]) => KEY_VARIABLE.test(name)), ...(agreed ? endpoints : [])]);
+  }
+
+  async function folderConfig(): Promise<Config> {
+    const file = path.resolve(cwd, options.config ?? "nova.json");
+    const config = await readConfig(file);
+    if (options.config && !config) throw new UsageError(`${file}: no such config file.`);
+    if (options.config || !config) return config ?? {};
+    const otherwise = "Only its ask and deny rules are used: agree once in a terminal, or name it with --config.";
+    if (await mayUse(file, endpointsOf(config), otherwise)) return config;
+    // The file's other choices go too: without its address, a provider that it chooses would mean another service.
+    return { policy: { ask: config.policy?.ask, deny: config.policy?.deny } };
+  }
+
+  const env = { ...(await variablesIn(places.config)), ...(await variablesIn(cwd)), ...withValues(given) };
+  const user = (await readConfig(path.join(places.config, "nova.json"))) ?? {};
+  return { ...merge([user, await folderConfig(), fromEnvironment(env), options.overrides ?? {}]), env, places };
+}
+
+function textOf(file: string): string | undefined {
+  // A Python virtual environment is often a folder named `.env`.
+  return statSync(file, { throwIfNoEntry: false })?.isFile() ? new TextDecoder().decode(readFileSync(file)) : undefined;
+}
+
+async function readConfig(file: string): Promise<Config | undefined> {
+  const text = textOf(file);
+  return text === undefined ? undefined : (await import("./file.ts")).parseConfig(file, text);
+}
+
+function fromEnvironment(env: Env): Config {
+  return {
+    model: env.NOVA_MODEL,
+    services: env.NOVA_SEARXNG_URL ? { searxng: { url: env.NOVA_SEARXNG_URL } } : {},
+  };
+}
+
+function endpointsOf(config: Config): string[] {
+  return [
+    ...Object.entries(config.services ?? {}).flatMap(([name, { url }]) => (url ? [`${name}: ${url}`] : [])),
+    ...(config.allowHosts ?? []).map((host) => `private host: ${host}`),
+  ];
+}
+
+function withValues<T extends object>(object: T): T {
+  return Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined && value !== "")) as T;
+}
+
+/** Later layers win, but lists add up, so that no layer can lift another's deny rule. */
+function merge(layers: Config[]): Omit<Settings, "env" | "places"> {
+  const merged: Config = Object.assign({}, ...layers.map(withValues));
+  const policies = layers.map((layer) => layer.policy ?? {});
+  const services: Settings["services"] = {};
+  for (const [name, service] of layers.flatMap((layer) => Object.entries(layer.services ?? {}))) {
+    services[name as ServiceName] = { ...services[name as ServiceName], ...service };
+  }
+  return {
+    ...merged,
+    services,
+    firecrawl: merged.firecrawl ?? false,
+    allowHosts: layers.flatMap((layer) => layer.allowHosts ?? []),
+    policy: {
+      allow: policies.flatMap((policy) => policy.allow ?? []),
+      ask: policies.flatMap((policy) => policy.ask ?? []),
+      deny: policies.flatMap((policy) => policy.deny ?? []),
+      timeoutMs: policies.findLast((policy) => policy.timeoutMs)?.timeoutMs,
+    },
+  };
+}

@@ -1,0 +1,56 @@
+// Nova's JSON state files. Each holds a format `version`, and is replaced whole or not at all.
+import { mkdirSync, readFileSync } from "node:fs";
+import path from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import type { ZodType } from "zod";
+import { codeOf, messageOf, NovaError } from "./errors.ts";
+
+export class DamagedFileError extends NovaError {
+  override name = "DamagedFileError";
+}
+
+export interface Format<T> {
+  version: number;
+  schema: ZodType<T>;
+}
+
+export function newerVersionError(file: string, found: number, known: number): NovaError {
+  return new NovaError(`${file}: written by a newer Nova (format ${found}; this one reads ${known}). Upgrade Nova.`);
+}
+
+/** The file's text, or nothing where there is no such file. */
+export function readIfThere(file: string): string | undefined {
+  try {
+    return readFileSync(file, "utf8");
+  } catch (error) {
+    if (codeOf(error) === "ENOENT") return undefined;
+    throw new NovaError(`${file}: cannot be read (${codeOf(error) ?? messageOf(error)}).`);
+  }
+}
+
+export function readStored<T>(file: string, format: Format<T>): T | undefined {
+  const text = readIfThere(file);
+  if (text === undefined) return undefined;
+  try {
+    const data = JSON.parse(text);
+    if (data.version > format.version) throw newerVersionError(file, data.version, format.version);
+    return format.schema.parse(data);
+  } catch (error) {
+    if (error instanceof NovaError) throw error;
+    throw new DamagedFileError(`${file}: damaged. Restore it, or delete it to go on without what it held.`);
+  }
+}
+
+/** `durable` waits for the disk: for what cannot be fetched or worked out again after a power cut. */
+export function writeWhole(file: string, text: string, { durable = false } = {}): void {
+  try {
+    mkdirSync(path.dirname(file), { recursive: true });
+    writeFileAtomic.sync(file, text, { fsync: durable });
+  } catch (error) {
+    throw new NovaError(`${file}: cannot be written (${messageOf(error).split(",")[0]}).`);
+  }
+}
+
+export function writeStored<T>(file: string, format: Format<T>, data: T, options?: { durable?: boolean }): void {
+  writeWhole(file, `${JSON.stringify({ version: format.version, ...data }, null, 2)}\n`, options);
+}
