@@ -1,0 +1,42 @@
+import { mkdirSync } from "node:fs";
+import path from "node:path";
+import { DatabaseSync, type DatabaseSyncInstance } from "@photostructure/sqlite";
+
+export type Database = DatabaseSyncInstance;
+
+const BUSY = 5;
+const CORRUPT = 11;
+const NOT_A_DATABASE = 26;
+
+export function openDatabase(file: string, { waitMs = 10_000 } = {}): Database {
+  if (file !== ":memory:") mkdirSync(path.dirname(file), { recursive: true });
+  return new DatabaseSync(file, { timeout: waitMs });
+}
+
+export function transaction<T>(database: Database, work: () => T): T {
+  database.exec("BEGIN IMMEDIATE");
+  try {
+    const result = work();
+    database.exec("COMMIT");
+    return result;
+  } finally {
+    if (database.isTransaction) database.exec("ROLLBACK");
+  }
+}
+
+export function formatVersion(database: Database): number {
+  return database.prepare("PRAGMA user_version").get().user_version;
+}
+
+function resultCode(error: unknown): number | undefined {
+  // An extended result code holds the primary one in its low byte.
+  return error instanceof Error && "errcode" in error ? Number(error.errcode) & 0xff : undefined;
+}
+
+export function isBusy(error: unknown): boolean {
+  return resultCode(error) === BUSY;
+}
+
+export function isDamaged(error: unknown): boolean {
+  return resultCode(error) === CORRUPT || resultCode(error) === NOT_A_DATABASE;
+}
