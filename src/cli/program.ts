@@ -28,5 +28,12 @@ export function program(): Command {
     .showHelpAfterError("Add --help to see the options.")
     .exitOverride();
 
+  withSettings(nova.command("read"))
+    .description("Print any URL or file as Markdown")
+    .argument("<source...>", "addresses, files or folders")
+    .option("--out <dir>", "write one Markdown file for each source there")
+    .option("--json", "print the documents, with their metadata, as JSON")
+    .action(action(() => import("./commands/read.ts")));
+
   return nova;
 }

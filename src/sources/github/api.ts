@@ -1,0 +1,40 @@
+import type { z } from "zod";
+import { NovaError } from "../../core/errors.ts";
+import { type Client, RateLimitError, type Reply } from "../net/client.ts";
+import { bearer, callService, parseReply, type ServiceRequest } from "../net/service.ts";
+import { keyOf } from "../services.ts";
+
+/** Only the API counts against the hourly allowance. A configured base stands in for all three hosts. */
+export const HOSTS = {
+  api: "https://api.github.com",
+  raw: "https://raw.githubusercontent.com",
+  archive: "https://codeload.github.com",
+};
+
+const API_HEADERS = { accept: "application/vnd.github+json", "x-github-api-version": "2022-11-28" };
+
+export function tokenOf(client: Client): string | undefined {
+  return keyOf(client.settings, "github");
+}
+
+export async function ask(client: Client, host: keyof typeof HOSTS, request: ServiceRequest): Promise<Reply> {
+  const token = tokenOf(client);
+  const headers = host === "api" ? API_HEADERS : {};
+  try {
+    return await callService(client, "github", { base: HOSTS[host], headers, credentials: bearer(token), ...request });
+  } catch (error) {
+    if (error instanceof RateLimitError && !token) error.message += " For a higher limit, set GITHUB_TOKEN.";
+    throw error;
+  }
+}
+
+export function bodyOf<T>(client: Client, reply: Reply, shape: z.ZodType<T>, what: string): T {
+  if (reply.status === 404) throw notFound(client, what);
+  return parseReply(client, "github", reply, shape);
+}
+
+/** GitHub answers the same for what does not exist and what the asker may not see. */
+export function notFound(client: Client, what: string): NovaError {
+  const advice = tokenOf(client) ? ", and that GITHUB_TOKEN may read it" : ". If it is private, set GITHUB_TOKEN";
+  return new NovaError(`GitHub has no such ${what} (HTTP 404). Check the address${advice}.`);
+}

@@ -1,0 +1,118 @@
+import { isIP } from "node:net";
+import { promisify } from "node:util";
+import zlib from "node:zlib";
+import { Agent, type Dispatcher } from "undici";
+import { codeOf, NovaError } from "../../core/errors.ts";
+import { isPublicAddress, lookupPublic, PrivateAddressError } from "./address.ts";
+import { explain, TooLargeError } from "./failures.ts";
+
+const CONNECT_MS = 10_000;
+
+/** Node's default of 250 ms for each of a host's addresses is too short for a far server. */
+const CONNECT = { timeout: CONNECT_MS, autoSelectFamily: true, autoSelectFamilyAttemptTimeout: 2000 };
+
+const gunzip = promisify(zlib.gunzip);
+const DECODERS = new Map([
+  ["gzip", gunzip],
+  ["x-gzip", gunzip],
+  ["deflate", promisify(zlib.inflate)],
+  ["br", promisify(zlib.brotliDecompress)],
+]);
+
+export interface Limits {
+  /** Of the body, both as it is sent and decompressed. */
+  maxBytes: number;
+  /** For the whole exchange, so that a server cannot hold it open by trickling. */
+  totalMs: number;
+  /** For the server to begin its answer, and between any two parts of it. */
+  silenceMs: number;
+}
+
+export interface Exchange extends Limits {
+  url: URL;
+  /** Whether the user allowed this server, so that it may have a private address. */
+  allowed: boolean;
+  headers: Record<string, string>;
+  /** Makes it a POST. */
+  body?: string;
+  signal?: AbortSignal;
+}
+
+export interface Reply {
+  url: URL;
+  status: number;
+  headers: Record<string, string | undefined>;
+  bytes: Buffer;
+}
+
+/** One request and its reply, behind the address guard and within limits. Every byte from the web comes through here. */
+export class Transport {
+  // Two pools, so that a connection made under an allowance never serves a request that has none.
+  readonly #guarded = new Agent({ connect: { ...CONNECT, lookup: lookupPublic } });
+  readonly #allowed = new Agent({ connect: CONNECT });
+
+  async send(exchange: Exchange): Promise<Reply> {
+    const { url, signal } = exchange;
+    const deadline = new AbortController();
+    const timer = setTimeout(() => deadline.abort(), exchange.totalMs);
+    try {
+      const response = await this.#dispatcherFor(exchange).request({
+        origin: url.origin,
+        path: url.pathname + url.search,
+        method: exchange.body === undefined ? "GET" : "POST",
+        headers: { "accept-encoding": "gzip, br", ...exchange.headers },
+        body: exchange.body,
+        headersTimeout: exchange.silenceMs,
+        bodyTimeout: exchange.silenceMs,
+        signal: signal ? AbortSignal.any([signal, deadline.signal]) : deadline.signal,
+      });
+      const headers = Object.fromEntries(
+        Object.entries(response.headers).map(([name, value]) => [name, Array.isArray(value) ? value[0] : value]),
+      );
+      const sent = await collect(response, exchange.maxBytes);
+      const bytes = await decompress(sent, headers["content-encoding"], exchange.maxBytes);
+      return { url, status: response.statusCode, headers, bytes };
+    } catch (error) {
+      signal?.throwIfAborted();
+      if (!deadline.signal.aborted) throw explain(error, exchange);
+      throw new NovaError(`timed out: the download took more than ${exchange.totalMs / 1000} s. Try again later.`);
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.#guarded.destroy(), this.#allowed.destroy()]);
+  }
+
+  #dispatcherFor({ url, allowed }: Exchange): Dispatcher {
+    if (allowed) return this.#allowed;
+    // A socket looks up no address that is written as one.
+    const host = url.hostname.replace(/^\[|\]$/g, "");
+    if (isIP(host) && !isPublicAddress(host)) throw new PrivateAddressError();
+    return this.#guarded;
+  }
+}
+
+async function collect({ body, headers }: Dispatcher.ResponseData, maxBytes: number): Promise<Buffer> {
+  const declared = Number(headers["content-length"] ?? 0);
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of body) {
+    size += chunk.length;
+    if (Math.max(size, declared) > maxBytes) throw new TooLargeError(maxBytes);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks, size);
+}
+
+async function decompress(bytes: Buffer, encoding: string | undefined, maxBytes: number): Promise<Buffer> {
+  const decode = DECODERS.get(encoding?.trim().toLowerCase() ?? "");
+  if (!decode || bytes.length === 0) return bytes;
+  try {
+    return await decode(bytes, { maxOutputLength: maxBytes });
+  } catch (error) {
+    if (codeOf(error) === "ERR_BUFFER_TOO_LARGE") throw new TooLargeError(maxBytes);
+    throw new NovaError("the server's compressed reply is damaged. Try again later.", { cause: error });
+  }
+}
