@@ -8,5 +8,6 @@ export default defineConfig({
   target: "node20.19",
   fixedExtension: false,
   dts: true,
+  shims: true,
   deps: { onlyBundle: false },
 });

@@ -1,5 +1,6 @@
 // The table of commands. Each one's code loads when it runs.
-import { Command } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
+import { PROVIDERS } from "../config/services.ts";
 import { VERSION } from "../core/version.ts";
 
 /** Makes a command's action from the module that exports its `run`, which returns the exit code. */
@@ -21,6 +22,23 @@ function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
+function wholeNumber(least: number): (value: string) => number {
+  return (value) => {
+    const digits = value.replace(/[_,](?=\d{3})/g, "");
+    if (/^\d+$/.test(digits) && Number(digits) >= least) return Number(digits);
+    throw new InvalidArgumentError(`It must be a whole number, ${least} or more.`);
+  };
+}
+
+function withResearchSetup(command: Command): Command {
+  return withSettings(command)
+    .addOption(new Option("--search <provider>", "search for what the sources leave uncovered").choices(PROVIDERS))
+    .option("--no-search", "do not search, even if a key is set")
+    .option("--refresh", "revalidate the sources that are already stored")
+    .option("--max-tokens <n>", "trim the full texts in research.md to fit this size (default: 100000)", wholeNumber(0))
+    .option("--root <folder>", "what a relative research folder is resolved against (default: the working folder)");
+}
+
 export function program(): Command {
   const nova = new Command("nova")
     .description("A research agent whose work can be checked, and the MCP harness that it runs on.")
@@ -29,11 +47,44 @@ export function program(): Command {
     .exitOverride();
 
   withSettings(nova.command("read"))
-    .description("Print any URL or file as Markdown")
+    .description("print any URL or file as Markdown")
     .argument("<source...>", "addresses, files or folders")
     .option("--out <dir>", "write one Markdown file for each source there")
     .option("--json", "print the documents, with their metadata, as JSON")
     .action(action(() => import("./commands/read.ts")));
+
+  withResearchSetup(nova.command("research"))
+    .description("turn a brief into a research.md of exact, linked quotes")
+    .argument("[folder]", 'a folder that holds article_guideline.md (default: this one), or "a question" in quotes')
+    .option("--rounds <n>", "the most search rounds (default: 3)", wholeNumber(0))
+    .option("--strict", "exit 1 if any source failed")
+    .option("--json", "print the result as JSON")
+    .action(action(() => import("./commands/research.ts")));
+
+  withResearchSetup(nova.command("serve"))
+    .description("be an MCP server for another host")
+    .argument("[target...]", "what to serve: research (the default)")
+    .addOption(new Option("--transport <kind>", "how the host connects").choices(["stdio"]).default("stdio"))
+    .option("--describe", "print the tools, resources and prompts as JSON, and exit")
+    .action(action(() => import("./commands/serve.ts")));
+
+  nova
+    .command("runs")
+    .description("list stored runs, or show one")
+    .argument("[id]", "the run to show")
+    .option("--limit <n>", "how many to list, newest first", wholeNumber(1), 20)
+    .option("--json", "print the result as JSON")
+    .action(action(() => import("./commands/runs.ts")));
+
+  nova
+    .command("resume")
+    .description("answer a paused run, and go on with it")
+    .argument("<id>", "the run")
+    .addOption(new Option("--approve", "answer yes").conflicts("deny"))
+    .option("--deny", "answer no")
+    .option("--input <text>", "answer in your own words; with --deny, the reason")
+    .option("--json", "print the result as JSON")
+    .action(action(() => import("./commands/resume.ts")));
 
   return nova;
 }

@@ -14,8 +14,9 @@ async function agree(file: string, settings: string[]): Promise<boolean> {
   return confirm(`${file} names these addresses. Use them?\n${settings.join("\n")}`);
 }
 
-export function settingsFrom(flags: CommonFlags, overrides: Config = {}): Promise<Settings> {
+export function settingsFrom(flags: CommonFlags, overrides: Config = {}, cwd?: string): Promise<Settings> {
   return loadSettings({
+    cwd,
     config: flags.config,
     overrides: { allowHosts: flags.allowHost, ...overrides },
     agree: isInteractive() ? agree : undefined,

@@ -1,7 +1,5 @@
 import * as z from "zod";
-
-export const SEARCH_PROVIDERS = ["perplexity", "tavily", "exa", "searxng", "arxiv", "wikipedia"] as const;
-const SERVICES = [...SEARCH_PROVIDERS, "github", "firecrawl"] as const;
+import { PROVIDERS, SERVICES } from "./services.ts";
 
 const address = z.url({ protocol: /^https?$/, error: "must be an http or https address" });
 const patterns = (description: string) => z.array(z.string()).optional().describe(description);
@@ -26,7 +24,7 @@ export const configSchema = z.strictObject({
   $schema: z.string().optional(),
   model: z.string().optional().describe("PROVIDER:NAME, or `none`."),
   search: z
-    .enum([...SEARCH_PROVIDERS, "none"])
+    .enum([...PROVIDERS, "none"])
     .optional()
     .describe("The search provider for research."),
   services: z.partialRecord(z.enum(SERVICES), service).optional().describe("Settings for each outside service."),

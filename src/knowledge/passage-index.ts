@@ -8,7 +8,7 @@ const VERSION = 1;
 
 // FTS5 is given finished terms, so its tokenizer has only to split at spaces.
 const TABLES = `
-  CREATE TABLE documents (id TEXT PRIMARY KEY, version TEXT NOT NULL) WITHOUT ROWID;
+  CREATE TABLE documents (id TEXT PRIMARY KEY, version TEXT NOT NULL, title TEXT NOT NULL) WITHOUT ROWID;
   CREATE TABLE passages (rowid INTEGER PRIMARY KEY, document TEXT NOT NULL, passage TEXT NOT NULL);
   CREATE INDEX passages_by_document ON passages (document);
   CREATE VIRTUAL TABLE terms USING fts5 (
@@ -26,6 +26,8 @@ export interface Indexable {
 
 export interface Hit extends Passage {
   document: string;
+  /** The document's. */
+  title: string;
   /** BM25; higher is better. */
   score: number;
 }
@@ -66,12 +68,12 @@ export class PassageIndex {
     const query = [...new Set(terms)].map(quoted).join(" OR ");
     return this.#database
       .prepare(
-        `SELECT document, passage, score FROM passages
+        `SELECT document, title, passage, score FROM passages JOIN documents ON id = document
          JOIN (SELECT rowid, -bm25(terms, 3, 1) AS score FROM terms WHERE terms MATCH ? ORDER BY score DESC LIMIT ?) USING (rowid)
          ORDER BY score DESC, document`,
       )
       .all(query, limit)
-      .map(({ document, passage, score }) => ({ ...JSON.parse(passage), document, score }));
+      .map(({ passage, ...hit }) => ({ ...JSON.parse(passage), ...hit }));
   }
 
   passages(document: string): Passage[] {
@@ -111,7 +113,7 @@ export class PassageIndex {
   #add({ id, version, title = "", markdown }: Indexable): void {
     const addPassage = this.#database.prepare("INSERT INTO passages VALUES (NULL, ?, ?)");
     const addTerms = this.#database.prepare("INSERT INTO terms (rowid, head, body) VALUES (?, ?, ?)");
-    this.#database.prepare("INSERT INTO documents VALUES (?, ?)").run(id, version);
+    this.#database.prepare("INSERT INTO documents VALUES (?, ?, ?)").run(id, version, title);
     for (const passage of passagesOf(markdown)) {
       const { lastInsertRowid } = addPassage.run(id, JSON.stringify(passage));
       const head = [...new Set([title, ...passage.headings])].join(" ");

@@ -1,7 +1,8 @@
+import { PROVIDERS } from "../../config/services.ts";
 import type { Settings } from "../../config/settings.ts";
 import { keyOf } from "../services.ts";
 
-export const PROVIDERS = ["perplexity", "tavily", "exa", "searxng", "arxiv", "wikipedia"] as const;
+export { PROVIDERS };
 export type Provider = (typeof PROVIDERS)[number];
 
 export interface SearchOptions {

@@ -1,0 +1,65 @@
+import { UsageError } from "../../core/errors.ts";
+import { count } from "../../core/text.ts";
+import { Gate, type Result } from "../../host/gate.ts";
+import { folderForQuestion, isQuestion } from "../../research/question.ts";
+import { providerOf } from "../../research/setup.ts";
+import { type Research, workflow } from "../../research/workflow.ts";
+import { EXIT } from "../exit.ts";
+import { note, print, printJson } from "../output.ts";
+import { researchOrigin, researchSetup, type SetupFlags } from "../research-setup.ts";
+import { drive, reportUnfinished } from "../run.ts";
+
+export interface ResearchFlags extends SetupFlags {
+  rounds?: number;
+  strict?: boolean;
+}
+
+/** The tools whose closing words are part of the command's own. */
+export const QUIET = ["research", "create_research_file"];
+
+function summaryOf({ sources, sections, file }: Research): string {
+  const failed = sources.filter(({ status }) => status === "failed");
+  const rows = sections.map(({ title, quotes, gaps }) => {
+    const state = [quotes.length > 0 && count(quotes.length, "quote"), gaps.length > 0 && count(gaps.length, "gap")];
+    return `  ${state.filter(Boolean).join(", ").padEnd(18)}${title}`;
+  });
+  const failures = failed.map(({ origin, reason }) => `  failed            ${origin}: ${reason}`);
+  return [
+    ...rows,
+    ...failures,
+    `Read ${sources.length - failed.length} of ${count(sources.length, "source")}. Wrote ${file}`,
+  ].join("\n");
+}
+
+export function reportResearch(result: Result, { json, strict }: ResearchFlags): number {
+  if (result.status !== "done") return reportUnfinished(result, json);
+  const research = result.output as Research;
+  if (research.backup)
+    note(`The research.md that was there was not as Nova wrote it. It is saved as ${research.backup}`);
+  if (json) printJson(research);
+  else print(summaryOf(research));
+  return strict && research.sources.some(({ reason }) => reason) ? EXIT.failed : EXIT.done;
+}
+
+export async function run(target: string | undefined, given: ResearchFlags): Promise<number> {
+  const flags = { ...given };
+  const setup = await researchSetup(flags);
+  let folder = target ?? ".";
+  if (isQuestion(setup.root, folder)) {
+    if (setup.settings.search === "none")
+      throw new UsageError(
+        "A question is answered by searching, and search is turned off. Add --search PROVIDER, or name a folder.",
+      );
+    // Asking a question is a choice to search, so the one provider that needs no key stands in.
+    flags.search = setup.settings.search = providerOf(setup.settings) ?? "tavily";
+    folder = folderForQuestion(setup.root, folder);
+    note(`Searching with ${flags.search}. The brief is in ${folder}`);
+  }
+  const gate = new Gate([workflow(setup)], setup.settings, researchOrigin(flags));
+  try {
+    const input = { research_directory: folder, rounds: flags.rounds };
+    return reportResearch(await drive((caller) => gate.call("research", input, caller), QUIET), flags);
+  } finally {
+    gate.close();
+  }
+}

@@ -1,0 +1,123 @@
+// Finds the addresses and files that a brief names, wherever it names them.
+import { formatByName } from "../../sources/readers/extensions.ts";
+import { unescaped } from "../../sources/reference.ts";
+import { labelled, type Role, roleOf } from "./roles.ts";
+import type { Node, Span } from "./tree.ts";
+
+export interface Reference {
+  kind: "url" | "file";
+  /** As the brief gives it. */
+  target: string;
+  /** The brief marks it out, so it ranks first. */
+  marked: boolean;
+}
+
+/** Whether a path, relative to the brief, leads to anything. */
+export type Exists = (file: string) => boolean;
+
+const ADDRESS = /^(?:https?|ftp|file):\/\/\S+$/i;
+const WWW = /^www\.[\w-]+\.\S+$/i;
+const QUOTED = /["“„«]([^"“”«»\n]{1,255})["”“»]|(?<!\p{L})['‘]([^'‘’\n]{1,255})['’](?!\p{L})/gu;
+const PRODUCT = /^[A-Z][A-Za-z\d]*\.js$/;
+const MARKS_ITSELF = /\b(golden|primary|must[- ]read) (source|reference)\b|\(golden\)|\b(article|lesson) code\b/i;
+
+/** `listed` means that the name is in a list of sources, so that it is meant as a file even if there is none. */
+function isFile(name: string, how: "quoted" | "code" | "bare", listed: boolean, exists: Exists): boolean {
+  if (!/[\p{L}\p{N}]/u.test(name) || name.length > 255 || /[<>|*?]|:\/\//.test(name)) return false;
+  const format = formatByName(name);
+  const looksLikePath = /\.\w+$|[/\\]/.test(name);
+  if ((how !== "bare" || looksLikePath) && exists(name)) return true;
+  if (PRODUCT.test(name) || !looksLikePath || (/\s/.test(name) && (how !== "quoted" || !format))) return false;
+  if (listed)
+    return format !== undefined || /^[.~/]|\/$/.test(name) || (how !== "bare" && /\.[a-z]\w{1,4}$/.test(name));
+  // In running text, `package.json` is more likely a subject than a source.
+  return how !== "bare" && format !== undefined && (how === "quoted" || format !== "code" || /[/\\]/.test(name));
+}
+
+type Found = Omit<Reference, "marked"> & { written: string };
+
+function address(written: string): Found | undefined {
+  if (WWW.test(written)) return { kind: "url", target: `https://${written}`, written };
+  return ADDRESS.test(written) ? { kind: "url", target: written, written } : undefined;
+}
+
+function inText(text: string, listed: boolean, exists: Exists): Found[] {
+  const found: Found[] = [];
+  const add = (written: string, how: "quoted" | "bare"): boolean => {
+    const one =
+      address(written) ?? (isFile(written, how, listed, exists) && { kind: "file" as const, target: written, written });
+    if (one) found.push(one);
+    return Boolean(one);
+  };
+  // A line may be no more than a name, with spaces in it and perhaps a remark after it.
+  const name = text.trim().replace(/(?<=\.\w{1,5}|\/)(?::\s| [–—-] | \().*$/, "");
+  if ((listed || /\.\w+$/.test(name)) && /[\p{L}\p{N}]/u.test(name) && name.length <= 255 && exists(name))
+    return [{ kind: "file", target: name, written: name }];
+  const rest = text.replace(QUOTED, (all, double, single) =>
+    add((double ?? single).trim().replace(/[.,;]$/, ""), "quoted") ? " " : all,
+  );
+  for (const word of rest.split(/\s+/)) {
+    if (/[./\\]./.test(word) || word.endsWith("/")) add(word.replace(/^[("'“‘[]+|[.,;:!?)"'”’\]]{1,4}$/g, ""), "bare");
+  }
+  return found;
+}
+
+function inSpan({ kind, text, href }: Span, listed: boolean, exists: Exists): Found[] {
+  if (href !== undefined) {
+    const isElsewhere = /^#|^[a-z][a-z\d+-]+:/i.test(href) || !href;
+    const link =
+      address(href) ??
+      (isElsewhere ? undefined : { kind: "file" as const, target: unescaped(href.replace(/[#?].*$/, "")) });
+    return link ? [{ ...link, written: text }] : [];
+  }
+  if (kind !== "code") return inText(text, listed, exists);
+  const one =
+    address(text) ?? (isFile(text, "code", listed, exists) && { kind: "file" as const, target: text, written: text });
+  return one ? [one] : [];
+}
+
+/** The references in a tree, and for each node its words without them. */
+export function referencesIn(root: Node, exists: Exists): { references: Reference[]; prose: (node: Node) => string } {
+  const references: Reference[] = [];
+  const proseOf = new Map<Node, string>();
+
+  function visit(node: Node, above: Role): void {
+    const own = node.kind === "heading" || node.children.length > 0 ? roleOf(node.text) : "topic";
+    const role =
+      [own, labelled(node.text).role].find((one) => one === "marked" || (one === "sources" && above !== "marked")) ??
+      above;
+    const listed = role === "sources" || role === "marked";
+    const marked = role === "marked" || MARKS_ITSELF.test(node.text);
+    // An address in a code block is an example, unless the block is a list of sources.
+    const spans = node.kind === "code" && !listed ? [] : node.spans;
+    const pieces = spans.map((span) => {
+      const found = inSpan(span, listed, exists);
+      for (const { kind, target } of found) references.push({ kind, target, marked });
+      const without = found.reduce((text, { written }) => text.replace(written, ""), span.text);
+      // A link's words belong to the sentence around it, unless they are only its address.
+      return {
+        without,
+        within: span.kind === "link" && !address(span.text) && !formatByName(span.text) ? span.text : without,
+      };
+    });
+    const outside = pieces.map(({ without }) => without).join("");
+    const isOnlyAPointer =
+      outside !== spans.map(({ text }) => text).join("") &&
+      /^[^\p{L}\p{N}]*((see|read|use|from|and|or|also|too|in|at|the|for|more|details?|based|on)\b[^\p{L}\p{N}]*)*$/iu.test(
+        outside,
+      );
+    const prose = isOnlyAPointer ? "" : pieces.map(({ within }) => within).join("");
+    proseOf.set(
+      node,
+      prose
+        .replace(/\((?:see|from)?[\s,:]*\)|["“]["”]/gi, "")
+        .replace(/\s+/g, " ")
+        .replace(/ (?=[.,;](\s|$))/g, "")
+        .trim(),
+    );
+    for (const child of node.children) visit(child, role);
+  }
+
+  visit(root, "topic");
+  return { references, prose: (node) => proseOf.get(node) ?? node.text };
+}

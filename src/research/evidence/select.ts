@@ -1,0 +1,113 @@
+// Chooses each section's quotes from what retrieval found, with no model.
+import type { Match } from "../../knowledge/relevance.ts";
+import type { Section } from "../brief/outline.ts";
+import type { ReadSource } from "../folder/source.ts";
+import { type Excerpt, excerptsOf } from "./excerpts.ts";
+import type { Need } from "./needs.ts";
+import { type Quote, Quoted } from "./quoted.ts";
+
+/** A section is filled up to this many quotes where there are that many. Each of its points gets one regardless. */
+const ENOUGH_QUOTES = 5;
+
+export interface Evidence {
+  section: Section;
+  quotes: Quote[];
+  gaps: string[];
+  /** Other sections that hold the only evidence for one of its points, as no quote is given twice. */
+  seeAlso: Section[];
+}
+
+interface Offer {
+  need: Need;
+  match: Match;
+  source: ReadSource;
+}
+
+/** Sources that the brief marks out come first, and snippets last. */
+export function standing({ marked, group }: ReadSource): number {
+  return marked ? 2 : group === "snippet" ? 0 : 1;
+}
+
+export function selectEvidence(needs: Need[], sources: ReadSource[]): Evidence[] {
+  const byId = new Map(sources.map((source) => [source.id, source]));
+  const quoted = new Quoted();
+  const evidence = new Map<Section, Evidence>(
+    needs.map(({ section }) => [section, { section, quotes: [], gaps: [], seeAlso: [] }]),
+  );
+
+  const offers = new Map(
+    needs.map((need) => {
+      const all = need.matches.flatMap((match) => {
+        const source = byId.get(match.document);
+        return source ? { need, match, source } : [];
+      });
+      return [need, all.sort((a, b) => standing(b.source) - standing(a.source))];
+    }),
+  );
+
+  function excerptsIn({ need, match, source }: Offer): Excerpt[] {
+    return excerptsOf(match, need.question, { wholeBlocks: source.document.kind === "transcript" });
+  }
+
+  function take({ need, source }: Offer, excerpt: Excerpt): void {
+    const quote = { ...excerpt, source, section: need.section, answers: [need.text] };
+    quoted.add(quote);
+    evidence.get(need.section)?.quotes.push(quote);
+  }
+
+  /** Gives a need its best quote, unless its section has that quote already. */
+  function serve(need: Need, into: Evidence): void {
+    let elsewhere: Section | undefined;
+    for (const offer of offers.get(need) ?? []) {
+      for (const excerpt of excerptsIn(offer)) {
+        const holder = quoted.holderOf(offer.source, excerpt);
+        if (holder && holder.section !== need.section) {
+          elsewhere ??= holder.section;
+          continue;
+        }
+        if (holder) holder.answers.push(need.text);
+        else take(offer, excerpt);
+        return;
+      }
+    }
+    if (!elsewhere && need.required) into.gaps.push(need.text);
+    else if (elsewhere && !into.seeAlso.includes(elsewhere)) into.seeAlso.push(elsewhere);
+  }
+
+  /** Adds the next best passages: first one from each source not yet heard, then any. */
+  function fill({ section, quotes }: Evidence): void {
+    const rest = needs
+      .filter((need) => need.section === section)
+      .flatMap((need) => offers.get(need) ?? [])
+      .sort((a, b) => standing(b.source) - standing(a.source) || b.match.fit - a.match.fit);
+    const isNew = ({ source }: Offer): boolean => !quotes.some((quote) => quote.source === source);
+    const isUnquoted = ({ source, match }: Offer): boolean =>
+      !quotes.some((quote) => quote.source === source && quote.start >= match.start && quote.start < match.end);
+    for (const wanted of [isNew, isUnquoted]) {
+      for (const offer of rest) {
+        const needsAnotherVoice = wanted === isNew && new Set(quotes.map(({ source }) => source)).size < 2;
+        if (quotes.length >= ENOUGH_QUOTES && !needsAnotherVoice) return;
+        const [best] = wanted(offer) ? excerptsIn(offer) : [];
+        if (best && !quoted.holderOf(offer.source, best)) take(offer, best);
+      }
+    }
+  }
+
+  // Where two sections want one sentence, the one that it fits best gets it. An introduction takes what is left.
+  const claim = (need: Need): number => (need.section.topic ? (need.matches[0]?.fit ?? 0) : 0);
+  for (const need of needs.toSorted((a, b) => claim(b) - claim(a))) {
+    const into = evidence.get(need.section);
+    if (into) serve(need, into);
+  }
+  const order = new Map(needs.map((need, at) => [`${need.section.title}\n${need.text}`, at]));
+  for (const one of evidence.values()) {
+    const place = (text = ""): number => order.get(`${one.section.title}\n${text}`) ?? 0;
+    one.gaps.sort((a, b) => place(a) - place(b));
+    one.quotes.sort((a, b) => place(a.answers[0]) - place(b.answers[0]));
+    const { topic } = one.section;
+    if (topic) fill(one);
+    if (topic && one.quotes.length + one.seeAlso.length === 0 && !one.gaps.includes(topic)) one.gaps.unshift(topic);
+    one.quotes.sort((a, b) => standing(b.source) - standing(a.source));
+  }
+  return [...evidence.values()].filter(({ section, quotes }) => section.topic || quotes.length > 0);
+}

@@ -1,0 +1,29 @@
+// research.md as data: what `nova research --json` prints, and `.nova/research.json` holds.
+import * as z from "zod";
+
+const source = z.object({
+  id: z.string(),
+  origin: z.string(),
+  status: z.enum(["read", "failed"]),
+  reason: z.string().optional(),
+  /** The stored Markdown, relative to the folder. */
+  file: z.string().optional(),
+  /** Its number in the source list. */
+  number: z.number().optional(),
+  title: z.string().optional(),
+  snippet: z.boolean().optional(),
+});
+
+const quote = z.object({
+  text: z.string(),
+  source: z.string(),
+  link: z.string(),
+  /** Where it begins in the stored Markdown. */
+  line: z.number(),
+});
+
+const section = z.object({ title: z.string(), quotes: z.array(quote), gaps: z.array(z.string()) });
+
+export const FINDINGS = { version: 1, schema: z.object({ sources: z.array(source), sections: z.array(section) }) };
+export const FINDINGS_FILE = "research.json";
+export type Findings = z.infer<typeof FINDINGS.schema>;

@@ -1,0 +1,102 @@
+import { estimateTokenCount } from "tokenx";
+import { writeStored } from "../../core/stored.ts";
+import { count } from "../../core/text.ts";
+import { needsOf } from "../evidence/needs.ts";
+import { type Evidence, selectEvidence } from "../evidence/select.ts";
+import { FINDINGS, FINDINGS_FILE, type Findings } from "../findings.ts";
+import type { Folder } from "../folder/folder.ts";
+import { allSources } from "../folder/inventory.ts";
+import { isRead, type Source, storedFile } from "../folder/source.ts";
+import { RESULT_FILE } from "../names.ts";
+import { evidenceSections, type Numbers } from "../report/evidence.ts";
+import { fullTexts } from "../report/full-texts.ts";
+import { literal } from "../report/inert.ts";
+import { overview } from "../report/overview.ts";
+import { placeOf } from "../report/places.ts";
+import { saveReport } from "../report/save.ts";
+import { sourceList } from "../report/source-list.ts";
+import { DEFAULT_MAX_TOKENS, HOW_TO_SEARCH, providerOf } from "../setup.ts";
+import { done, failed, type Summary } from "../summary.ts";
+
+export interface Written extends Summary {
+  file: string;
+  /** Where an edited research.md was saved. */
+  backup?: string;
+  sections: { title: string; quotes: number; gaps: number }[];
+}
+
+function findingsOf(sources: Source[], evidence: Evidence[], numbers: Numbers): Findings {
+  return {
+    sources: sources.map((source) => {
+      const { id, origin, status } = source;
+      if (status === "failed") return { id, origin, status, reason: source.reason };
+      const snippet = source.group === "snippet" || undefined;
+      return {
+        id,
+        origin,
+        status,
+        reason: source.stale,
+        file: storedFile(id),
+        number: numbers.get(source),
+        title: source.document.title,
+        snippet,
+      };
+    }),
+    sections: evidence.map(({ section, quotes, gaps }) => ({
+      title: section.title,
+      quotes: quotes.map((quote) => {
+        const { link, storedLine } = placeOf(quote);
+        return { text: quote.text, source: quote.source.id, link, line: storedLine };
+      }),
+      gaps,
+    })),
+  };
+}
+
+export async function writeReport(folder: Folder): Promise<Written> {
+  const { brief, setup } = folder;
+  const sources = await allSources(folder);
+  const read = sources.filter(isRead);
+  const failures = sources.flatMap((source) =>
+    source.status === "failed" ? { item: source.origin, reason: source.reason } : [],
+  );
+  if (read.length === 0) {
+    const cause =
+      sources.length > 0 ? "No source could be read" : "The brief names no sources, and search has found none";
+    const advice = sources.length === 0 && !providerOf(setup.settings) ? ` ${HOW_TO_SEARCH}` : "";
+    throw failed(`${cause}, so ${RESULT_FILE} was not written.${advice}`, failures);
+  }
+  for (const { id, group, document } of read) {
+    if (group === "snippet" && folder.store.get(id).document?.hash !== document.hash)
+      folder.store.put(id, { document });
+  }
+
+  const needs = needsOf(brief.sections, folder.over(read));
+  const evidence = selectEvidence(needs, read);
+  const quotes = evidence.flatMap((one) => one.quotes);
+  const numbers: Numbers = new Map(read.map((source, at) => [source, at + 1]));
+  const front = [
+    `# Research${brief.title ? `: ${literal(brief.title)}` : ""}`,
+    "Every quote is copied exactly from its source, and links to its place there and in the stored text.",
+    overview(sources, folder.searches.inOrder(), evidence, numbers),
+    evidenceSections(evidence, numbers),
+    sourceList(read),
+  ].join("\n\n");
+  const texts = read.map((source, at) => ({ source, number: at + 1, passages: folder.index.passages(source.id) }));
+  const budget = (setup.maxTokens ?? DEFAULT_MAX_TOKENS) - estimateTokenCount(front);
+  const saved = saveReport(folder, `${front}\n\n${fullTexts(texts, needs, quotes, budget)}\n`);
+  writeStored(folder.stateFile(FINDINGS_FILE), FINDINGS, findingsOf(sources, evidence, numbers));
+
+  const gaps = count(evidence.flatMap((one) => one.gaps).length, "gap");
+  const kept = saved.backup
+    ? ` The ${RESULT_FILE} that was there was not as Nova wrote it, and is saved as ${saved.backup}.`
+    : "";
+  return {
+    ...done(
+      `Wrote ${count(quotes.length, "quote")} and ${gaps} from ${count(read.length, "source")}.${kept}`,
+      failures,
+    ),
+    ...saved,
+    sections: evidence.map((one) => ({ title: one.section.title, quotes: one.quotes.length, gaps: one.gaps.length })),
+  };
+}

@@ -1,0 +1,128 @@
+// A server definition as MCP. It uses the SDK's low-level Server, as the gate already resolves and validates calls.
+import {
+  INVALID_PARAMS,
+  type Tool as ListedTool,
+  ProtocolError,
+  ResourceNotFoundError,
+  Server,
+  type ServerContext,
+} from "@modelcontextprotocol/server";
+import type { Event } from "../core/event.ts";
+import type { Prompt, ServerDefinition } from "../core/server.ts";
+import type { Declaration, Schema } from "../core/tool.ts";
+import { VERSION } from "../core/version.ts";
+import type { Gate } from "../host/gate.ts";
+import type { LongCalls } from "./long-calls.ts";
+import { toolResult } from "./results.ts";
+
+function jsonSchemaOf(schema: Schema<unknown>): ListedTool["inputSchema"] {
+  // 2020-12 is MCP's default dialect, and some model providers reject the keyword that names it.
+  const { $schema: _, ...rest } = schema["~standard"].jsonSchema.input({ target: "draft-2020-12" });
+  return { ...rest, type: "object" };
+}
+
+function listedTool({
+  name,
+  description,
+  input,
+  effects,
+  idempotent = false,
+  openWorld = false,
+}: Declaration): ListedTool {
+  const annotations = {
+    readOnlyHint: effects === "read",
+    destructiveHint: effects === "write" && !idempotent,
+    idempotentHint: idempotent,
+    openWorldHint: openWorld,
+  };
+  return { name, description, inputSchema: jsonSchemaOf(input), annotations };
+}
+
+function listedPrompt({ name, description, input }: Prompt): {
+  name: string;
+  description: string;
+  arguments: { name: string }[];
+} {
+  const { properties = {}, required = [] } = jsonSchemaOf(input);
+  const describe = ([key, property]: [string, unknown]) => ({
+    name: key,
+    description: (property as { description?: string }).description,
+    required: required.includes(key),
+  });
+  return { name, description, arguments: Object.entries(properties).map(describe) };
+}
+
+/** What the server lists, as its clients see it. */
+export function describe({ name, resources, prompts }: ServerDefinition, gate: Gate) {
+  return {
+    name,
+    version: VERSION,
+    tools: gate.list().map(listedTool),
+    resources: resources.map(({ read: _, ...listed }) => listed),
+    prompts: prompts.map(listedPrompt),
+  };
+}
+
+/** Sends a call's events as progress, if the client asked for it. MCP wants a number that rises each time. */
+function progressTo({ mcpReq }: ServerContext): (event: Event) => void {
+  const progressToken = mcpReq._meta?.progressToken;
+  let progress = 0;
+  let ended = 0;
+  return (event) => {
+    if (
+      progressToken === undefined ||
+      event.type === "tool-end" ||
+      (event.type === "item" && event.status === "started")
+    )
+      return;
+    if (event.type === "item") ended += 1;
+    progress = event.type === "item" ? ended : progress + (event.type === "notice" ? 0.001 : 0);
+    const message =
+      event.type === "item"
+        ? [`${event.item}: ${event.status}`, event.detail].filter(Boolean).join(": ")
+        : event.type === "notice"
+          ? event.message
+          : `${event.tool}: started`;
+    const params = { progressToken, progress, total: event.type === "item" ? event.total : undefined, message };
+    // A client that has gone is no reason to stop the work.
+    mcpReq.notify({ method: "notifications/progress", params }).catch(() => {});
+  };
+}
+
+/** A factory of servers, one for each connection, that speaks both protocol eras. */
+export function mcpFactory(definition: ServerDefinition, gate: Gate, calls: LongCalls): () => Server {
+  const { name, version, tools, resources, prompts } = describe(definition, gate);
+  return () => {
+    const capabilities = { tools: {}, resources: {}, prompts: {} };
+    const server = new Server({ name, version }, { capabilities, instructions: definition.instructions });
+    server.setRequestHandler("tools/list", () => ({ tools }));
+    server.setRequestHandler("resources/list", () => ({ resources }));
+    server.setRequestHandler("resources/templates/list", () => ({ resourceTemplates: [] }));
+    server.setRequestHandler("prompts/list", () => ({ prompts }));
+
+    server.setRequestHandler("tools/call", async ({ params }, context) => {
+      if (!gate.has(params.name)) throw new ProtocolError(INVALID_PARAMS, `There is no tool named ${params.name}.`);
+      const result = await calls.call(params.name, params.arguments ?? {}, context.mcpReq.signal, progressTo(context));
+      return toolResult(params.name, result);
+    });
+
+    server.setRequestHandler("resources/read", async ({ params: { uri } }) => {
+      const resource = definition.resources.find((one) => one.uri === uri);
+      if (!resource) throw new ResourceNotFoundError(uri);
+      return { contents: [{ uri, mimeType: resource.mimeType, text: await resource.read() }] };
+    });
+
+    server.setRequestHandler("prompts/get", async ({ params }) => {
+      const prompt = definition.prompts.find((one) => one.name === params.name);
+      if (!prompt) throw new ProtocolError(INVALID_PARAMS, `There is no prompt named ${params.name}.`);
+      const checked = await prompt.input["~standard"].validate(params.arguments ?? {});
+      if (checked.issues)
+        throw new ProtocolError(INVALID_PARAMS, checked.issues.map(({ message }) => message).join("; "));
+      return {
+        description: prompt.description,
+        messages: [{ role: "user", content: { type: "text", text: prompt.render(checked.value) } }],
+      };
+    });
+    return server;
+  };
+}
