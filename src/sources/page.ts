@@ -3,6 +3,7 @@ import { NovaError } from "../core/errors.ts";
 import { convert } from "./convert.ts";
 import type { Content, Document } from "./document.ts";
 import { NeedsJavaScriptError } from "./html/read.ts";
+import { isPublicHost } from "./net/address.ts";
 import { type Client, type Reply, type Request, validatorsOf } from "./net/client.ts";
 import { SAVE_A_COPY, statusFailure } from "./net/failures.ts";
 import { unescaped } from "./reference.ts";
@@ -26,7 +27,7 @@ export async function readPage(client: Client, origin: string, request: Request)
   } catch (error) {
     if (!(error instanceof NeedsJavaScriptError) || !client.settings.firecrawl) throw error;
     // A private page's address stays off the hosted service, which could not reach it anyway.
-    if (client.allows(reply.url, request.allow) && !client.settings.services.firecrawl?.url) throw error;
+    if (!client.settings.services.firecrawl?.url && !(await isPublicHost(reply.url))) throw error;
     const { renderPage } = await import("./firecrawl.ts");
     // No validators: the shell stays the same when what it shows changes.
     return stamp(await renderPage(client, url, request.signal), { origin, url });

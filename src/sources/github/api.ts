@@ -4,10 +4,11 @@ import { type Client, RateLimitError, type Reply } from "../net/client.ts";
 import { bearer, callService, parseReply, type ServiceRequest } from "../net/service.ts";
 import { keyOf } from "../services.ts";
 
-/** Only the API counts against the hourly allowance. A configured base stands in for all three hosts. */
+/** Only the API counts against the hourly allowance. A configured base stands in for all these hosts. */
 export const HOSTS = {
   api: "https://api.github.com",
   raw: "https://raw.githubusercontent.com",
+  media: "https://media.githubusercontent.com",
   archive: "https://codeload.github.com",
 };
 

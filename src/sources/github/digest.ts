@@ -8,7 +8,7 @@ import { formatByName } from "../readers/extensions.ts";
 import { escapeInline, escapeParagraph, fence, isoDateOf, metadata, oneLine } from "../readers/markup.ts";
 import { compose, type Part } from "./compose.ts";
 import { fullName, type Repository, webUrl } from "./link.ts";
-import { type File, type Relevance, ranked, type Snapshot, within } from "./snapshot.ts";
+import { type File, isPointer, type Relevance, ranked, type Snapshot, within } from "./snapshot.ts";
 
 /** About 75,000 tokens of contents, of which one file may take half. */
 const BUDGET_CHARACTERS = 300_000;
@@ -60,7 +60,7 @@ export async function digest(
 async function textsOf(files: File[], signal?: AbortSignal): Promise<Text[]> {
   const texts: Text[] = [];
   for (const { path, bytes } of files) {
-    if (!bytes) continue;
+    if (!bytes || isPointer(bytes)) continue;
     try {
       const content = await convert({ bytes, name: path }, signal);
       texts.push({ path, text: content.markdown, content });

@@ -104,6 +104,14 @@ test.each([
   await expect(sources.read(url)).rejects.toThrow(/no such .*404.*GITHUB_TOKEN/);
 });
 
+test("a file in Large File Storage is fetched, and its pointer is never taken for it", async () => {
+  const files = { "a.txt": "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n", "b.md": "Small." };
+  const media = ({ path }) => (path === "/media/a/b/main/a.txt" ? { body: "The text." } : undefined);
+  const { sources } = await open({ "a/b": { branches: { main: files } } }, media);
+  expect((await sources.document("https://github.com/a/b/blob/main/a.txt")).markdown).toBe("The text.");
+  expect((await sources.document("https://github.com/a/b")).markdown).not.toContain("git-lfs");
+});
+
 test("contents are chosen by relevance within the budget", async () => {
   const filler = "value = 1\n".repeat(5000);
   const files = Object.fromEntries(Array.from({ length: 30 }, (_, n) => [`f${n}.py`, filler]));

@@ -14,7 +14,7 @@ import { unpack } from "./archive.ts";
 import { digest, type Subject } from "./digest.ts";
 import { sample } from "./large.ts";
 import { type CodeLink, escapePath, fullName, type Link, type Repository, webUrl } from "./link.ts";
-import type { Relevance, Snapshot } from "./snapshot.ts";
+import { isPointer, type Relevance, type Snapshot } from "./snapshot.ts";
 import { readGist, readThread } from "./thread.ts";
 
 /** Long enough for the links of one brief to share a download. */
@@ -58,7 +58,8 @@ export class GitHub {
     if (isKeyFile(name)) throw new NovaError("key files are never read.");
     const rest = link.rest.join("/");
     const path = `/${fullName(link.repository)}/${escapePath(rest)}`;
-    const reply = await ask(this.client, "raw", { path, validators, signal });
+    let reply = await ask(this.client, "raw", { path, validators, signal });
+    if (isPointer(reply.bytes)) reply = await ask(this.client, "media", { path: `/media${path}`, validators, signal });
     if (reply.status === 304) return "unchanged";
     if (reply.status === 404 || reply.status === 400) return undefined;
     if (reply.status !== 200) throw serviceFailure(this.client, "github", reply);

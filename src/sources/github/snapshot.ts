@@ -24,6 +24,11 @@ const GENERATED =
   /(?:^|\/)(?:node_modules|vendor|third_party|dist|__pycache__|__snapshots__)\/|[.-]lock\.(?:json|yaml)$|\.min\.\w+$/;
 const SECONDARY = /(?:^|[/._-])(?:tests?|spec|fixtures?|testdata|changelog|licen[cs]e|code_of_conduct)(?:[/._-]|$)/i;
 
+/** Git keeps only a pointer to a file that is in Large File Storage. */
+export function isPointer(bytes: Buffer): boolean {
+  return bytes.toString("latin1", 0, 64).startsWith("version https://git-lfs.github.com/spec/");
+}
+
 /** The part of a path that lies below the folder that the link named. */
 export function within(folder: string, path: string): string {
   return folder ? path.slice(folder.length + 1) : path;

@@ -21,6 +21,15 @@ export function isPublicAddress(text: string): boolean {
   return address.match(GLOBAL_IPV6) && address.range() === "unicast";
 }
 
+/** The host as a socket takes it: an IPv6 address has no brackets. */
+export function hostOf(url: URL): string {
+  return url.hostname.replace(/^\[|\]$/g, "");
+}
+
+export function isPublicHost(url: URL): Promise<boolean> {
+  return new Promise((resolve) => lookupPublic(hostOf(url), {}, (error) => resolve(!error)));
+}
+
 export function portOf(url: URL): string {
   return url.port || (url.protocol === "https:" ? "443" : "80");
 }

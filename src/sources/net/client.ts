@@ -84,11 +84,6 @@ export class Client {
     }
   }
 
-  /** Whether the user allowed this server, which may therefore be a private one. */
-  allows(url: URL, allow: string[] = []): boolean {
-    return [...this.settings.allowHosts, ...allow].some((entry) => namesHost(entry, url));
-  }
-
   close(): Promise<void> {
     return this.#transport.close();
   }
@@ -134,7 +129,8 @@ export class Client {
     if (validators?.etag) headers["if-none-match"] = validators.etag;
     if (validators?.lastModified) headers["if-modified-since"] = validators.lastModified;
     const body = json === undefined ? undefined : JSON.stringify(json);
-    return { url, allowed: this.allows(url, request.allow), headers, body, maxBytes, totalMs, silenceMs, signal };
+    const allowed = [...this.settings.allowHosts, ...(request.allow ?? [])].some((entry) => namesHost(entry, url));
+    return { url, allowed, headers, body, maxBytes, totalMs, silenceMs, signal };
   }
 }
 

@@ -3,7 +3,7 @@ import { promisify } from "node:util";
 import zlib from "node:zlib";
 import { Agent, type Dispatcher } from "undici";
 import { codeOf, NovaError } from "../../core/errors.ts";
-import { isPublicAddress, lookupPublic, PrivateAddressError } from "./address.ts";
+import { hostOf, isPublicAddress, lookupPublic, PrivateAddressError } from "./address.ts";
 import { explain, TooLargeError } from "./failures.ts";
 
 const CONNECT_MS = 10_000;
@@ -88,7 +88,7 @@ export class Transport {
   #dispatcherFor({ url, allowed }: Exchange): Dispatcher {
     if (allowed) return this.#allowed;
     // A socket looks up no address that is written as one.
-    const host = url.hostname.replace(/^\[|\]$/g, "");
+    const host = hostOf(url);
     if (isIP(host) && !isPublicAddress(host)) throw new PrivateAddressError();
     return this.#guarded;
   }
