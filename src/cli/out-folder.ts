@@ -66,6 +66,6 @@ function nameInAddress(url: URL): string {
   const name = last ? unescaped(last).replace(/\.[a-z][a-z0-9]{0,7}$/i, "") : url.hostname;
   return name
     .replace(/[\p{C}\\/:*?"<>|]+/gu, "-")
-    .replace(/^[.\s]+/, "")
+    .replace(/^[-.\s]+/, "")
     .replace(/^(?:con|prn|aux|nul|com\d|lpt\d)(?=\.|$)/i, "$&_");
 }

@@ -4,7 +4,10 @@ import { testSources } from "../../test/support/sources.ts";
 
 const ABSTRACT = `<html><head><meta name="citation_title" content="Kettles &amp; Pots"><meta name="citation_date" content="2024/01/30">
 <meta name="citation_author" content="Gao, Ann"><meta name="citation_author" content="Li, Bo"></head></html>`;
-const PAPER = page("Rendered title", ...Array.from({ length: 50 }, (_, n) => `In trial ${n}, the kettle boiled sooner than the pot did.`));
+const PAPER = page(
+  "Rendered title",
+  ...Array.from({ length: 50 }, (_, n) => `In trial ${n}, the kettle boiled sooner than the pot did.`),
+);
 const PDF = `%PDF-1.4
 1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
 2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
@@ -14,7 +17,12 @@ BT /F 12 Tf 72 500 Td (The kettle wins in the printed paper too.) Tj ET
 endstream endobj
 trailer <</Root 1 0 R>>
 %%EOF`;
-const METADATA = { title: "Kettles & Pots", author: "Ann Gao, Bo Li", date: "2024-01-30", canonical: "https://arxiv.org/abs/2401.17464" };
+const METADATA = {
+  title: "Kettles & Pots",
+  author: "Ann Gao, Bo Li",
+  date: "2024-01-30",
+  canonical: "https://arxiv.org/abs/2401.17464",
+};
 
 async function open(forms) {
   const site = await startSite(({ path }) => forms[path.split("/")[1]]);

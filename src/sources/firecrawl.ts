@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { convert } from "./convert.ts";
 import type { Content } from "./document.ts";
 import type { Client } from "./net/client.ts";

@@ -13,23 +13,37 @@ async function open(routes, settings = {}) {
 }
 
 test("a page keeps the address asked for and the one reached, and can be revalidated", async () => {
-  const { site, sources, read } = await open({ "/old": redirect("/new"), "/new": { body: KETTLES, headers: { etag: '"1"' } } });
+  const { site, sources, read } = await open({
+    "/old": redirect("/new"),
+    "/new": { body: KETTLES, headers: { etag: '"1"' } },
+  });
   const document = await read("/old#part");
-  expect(document).toMatchObject({ kind: "page", title: "Kettles", origin: `${site.url}/old#part`, url: `${site.url}/new` });
+  expect(document).toMatchObject({
+    kind: "page",
+    title: "Kettles",
+    origin: `${site.url}/old#part`,
+    url: `${site.url}/new`,
+  });
   expect(await sources.read(document.origin, { validators: document.validators })).toBe("unchanged");
   expect((await read("/old", { validators: { etag: '"0"' } })).hash).toBe(document.hash);
 });
 
 test("Markdown is taken where the site offers it", async () => {
   const either = ({ headers }) =>
-    headers.accept.startsWith("text/markdown") ? { type: "text/markdown", body: "# Kettles\n\n*As written.*" } : KETTLES;
+    headers.accept.startsWith("text/markdown")
+      ? { type: "text/markdown", body: "# Kettles\n\n*As written.*" }
+      : KETTLES;
   expect((await (await open({ "/": either })).read("/")).markdown).toBe("# Kettles\n\n*As written.*");
 });
 
 test("the header's charset and the offered file name reach the reader", async () => {
   const { read } = await open({
     "/latin": { type: "text/plain; charset=windows-1252", body: Buffer.from([0x93, 0x63, 0x61, 0x66, 0xe9, 0x94]) },
-    "/get": { type: "application/octet-stream", headers: { "content-disposition": 'attachment; filename="a.py"' }, body: "x = 1" },
+    "/get": {
+      type: "application/octet-stream",
+      headers: { "content-disposition": 'attachment; filename="a.py"' },
+      body: "x = 1",
+    },
   });
   expect((await read("/latin")).markdown).toBe("“café”");
   expect((await read("/get")).markdown).toBe("```python\nx = 1\n```");
@@ -47,7 +61,8 @@ test.each([
 
 test("a stub that forwards the reader is followed, behind the same guard", async () => {
   const other = await startSite({});
-  const stub = (to) => `<html><head><meta http-equiv="Refresh" content="0; URL='${to}'"></head><body>Moved</body></html>`;
+  const stub = (to) =>
+    `<html><head><meta http-equiv="Refresh" content="0; URL='${to}'"></head><body>Moved</body></html>`;
   const { read } = await open({ "/a": stub("b"), "/b": KETTLES, "/out": stub(other.url) });
   expect((await read("/a")).title).toBe("Kettles");
   await expect(read("/out")).rejects.toThrow("private or local");
@@ -58,7 +73,12 @@ describe("robots.txt", () => {
   const rules = { type: "text/plain", body: "User-agent: nova-agent\nDisallow: /closed\n" };
 
   test("binds a page that search found, also after a redirect, and no page that the user named", async () => {
-    const { site, read } = await open({ "/robots.txt": rules, "/open": KETTLES, "/closed": KETTLES, "/to": redirect("/closed") });
+    const { site, read } = await open({
+      "/robots.txt": rules,
+      "/open": KETTLES,
+      "/closed": KETTLES,
+      "/to": redirect("/closed"),
+    });
     const found = await Promise.allSettled(["/open", "/closed", "/to"].map((path) => read(path, { robots: true })));
     expect(found.map(({ reason }) => reason?.message.includes("robots.txt"))).toEqual([undefined, true, true]);
     expect(site.requests.map(({ path }) => path).sort()).toEqual(["/open", "/robots.txt", "/to"]);

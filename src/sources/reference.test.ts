@@ -47,7 +47,9 @@ test.each([
 
 test("different sources stay different", () => {
   const urls = [
-    ...["", "/tree/main/docs", "/tree/main/Docs", "/blob/main/a.py", "/issues/1"].map((to) => `https://github.com/a/b${to}`),
+    ...["", "/tree/main/docs", "/tree/main/Docs", "/blob/main/a.py", "/issues/1"].map(
+      (to) => `https://github.com/a/b${to}`,
+    ),
     ...["?page=1", "?page=2", "?ref=main", "a%2Fb", "a/b"].map((to) => `https://x.test/${to}`),
   ];
   expect(new Set(urls.map(normalise)).size).toBe(urls.length);

@@ -44,6 +44,7 @@ describe.skipIf(process.platform === "win32")("with yt-dlp", () => {
 
   test.each([
     [undefined, /Video unavailable/],
+    [{ error: "HTTP Error 429" }, /yt-dlp failed \(HTTP Error 429\)/],
     [{}, /no captions.*\.vtt/],
     [{ captions: "WEBVTT\n\n" }, /no |empty/],
   ])("%j fails with the reason, or goes to the model if there is one", async (video, reason) => {

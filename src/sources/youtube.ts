@@ -2,9 +2,10 @@ import { execFile } from "node:child_process";
 import fs from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import type { Settings } from "../config/settings.ts";
 import { codeOf, NotSetUpError, NovaError } from "../core/errors.ts";
+import { clip } from "../core/text.ts";
 import { convert } from "./convert.ts";
 import type { Content } from "./document.ts";
 import { isoDateOf, metadata, oneLine } from "./readers/markup.ts";
@@ -12,6 +13,7 @@ import { isoDateOf, metadata, oneLine } from "./readers/markup.ts";
 export type Transcribe = (url: string, signal?: AbortSignal) => Promise<Content>;
 
 const TIMEOUT_MS = 120_000;
+const MAX_DETAIL = 200;
 const OWN_FILE = "save the transcript as a .vtt or .srt file and name that file";
 const INFO_FILE = "video.info.json";
 
@@ -54,25 +56,30 @@ export async function readVideo(
 
 async function readCaptions(settings: Settings, url: string, signal?: AbortSignal): Promise<Content> {
   const folder = await fs.mkdtemp(path.join(os.tmpdir(), "nova-captions-"));
-  const download = async (...args: string[]): Promise<string | undefined> => {
-    await ytDlp(settings, folder, args, signal);
-    return (await fs.readdir(folder)).find((name) => /\.(?:vtt|srt)$/.test(name));
-  };
+  const run = (...args: string[]): Promise<string> => ytDlp(settings, folder, args, signal);
+  const captions = async (): Promise<string | undefined> =>
+    (await fs.readdir(folder)).find((name) => /\.(?:vtt|srt)$/.test(name));
   try {
-    const uploaded = await download("--write-subs", "--write-info-json", "--", url);
+    const warnings = await run("--write-subs", "--write-info-json", "--", url);
+    const uploaded = await captions();
     const info = await readInfo(folder);
     const spoken = spokenTrack(info);
-    let name = uploaded;
-    if (!name && spoken)
-      name = await download("--write-auto-subs", "--sub-langs", spoken, "--load-info-json", INFO_FILE);
-    if (!name)
-      throw new NovaError(`the video has no captions that yt-dlp can get. Use a Gemini model, or ${OWN_FILE}.`);
+    if (!uploaded && spoken) await run("--write-auto-subs", "--sub-langs", spoken, "--load-info-json", INFO_FILE);
+    const name = await captions();
+    if (!name) throw noCaptions(warnings);
 
     const content = await convert({ bytes: await fs.readFile(path.join(folder, name)), name, url }, signal);
     return { ...content, ...metadataOf(info), writtenBy: uploaded ? undefined : "YouTube's automatic captions" };
   } finally {
     await fs.rm(folder, { recursive: true, force: true, maxRetries: 3 });
   }
+}
+
+/** As it need not fetch the video, yt-dlp only warns when one is private, removed or behind a bot check. */
+function noCaptions(warnings: string): NovaError {
+  const said = [...warnings.matchAll(/^WARNING: \[youtube\] (.*)/gm)].at(-1)?.[1];
+  const why = said ? ` (${clip(oneLine(said), MAX_DETAIL)})` : "";
+  return new NovaError(`yt-dlp found no captions${why}. Use a Gemini model, or ${OWN_FILE}.`);
 }
 
 async function readInfo(folder: string): Promise<Info> {
@@ -97,19 +104,20 @@ function metadataOf(info: Info): Pick<Content, "title" | "author" | "date"> {
   return metadata({ title: info.title ?? "", author: info.channel ?? info.uploader ?? "", date });
 }
 
-function ytDlp(settings: Settings, cwd: string, args: string[], signal?: AbortSignal): Promise<void> {
+/** Resolves to what it wrote to stderr. */
+function ytDlp(settings: Settings, cwd: string, args: string[], signal?: AbortSignal): Promise<string> {
   const env = Object.fromEntries(Object.entries(settings.env).filter(([name]) => PASSED_ON.test(name)));
   const options = { cwd, env, signal, timeout: TIMEOUT_MS, windowsHide: true };
   return new Promise((resolve, reject) => {
     execFile("yt-dlp", [...ALWAYS, ...args], options, (error, _stdout, stderr) => {
-      if (!error) return resolve();
+      if (!error) return resolve(stderr);
       if (codeOf(error) === "ENOENT") {
         return reject(
           new NotSetUpError(`no way to get a transcript. Install yt-dlp, use a Gemini model, or ${OWN_FILE}.`),
         );
       }
       const said = /^ERROR: (.*)/m.exec(stderr)?.[1] ?? (stderr.trim().split("\n").at(-1) || `code ${error.code}`);
-      const reason = error.killed ? `no answer in ${TIMEOUT_MS / 1000} s` : oneLine(said).slice(0, 300);
+      const reason = error.killed ? `no answer in ${TIMEOUT_MS / 1000} s` : clip(oneLine(said), MAX_DETAIL);
       reject(new NovaError(`yt-dlp failed (${reason}). Update yt-dlp, or ${OWN_FILE}.`));
     });
   });

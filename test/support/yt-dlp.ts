@@ -12,6 +12,8 @@ export interface MockVideo {
   captions?: string;
   /** YouTube's own, by track, such as `en-orig`. */
   automatic?: Record<string, string>;
+  /** What yt-dlp reports as it fails. */
+  error?: string;
   hangs?: boolean;
 }
 
@@ -33,7 +35,12 @@ const id = args.includes("--load-info-json")
 const video = require("./videos.json")[id];
 const save = (extension, text) => fs.writeFileSync(after("--output").replace("%(ext)s", extension), text);
 if (!video) {
-  console.error("ERROR: [youtube] " + id + ": Video unavailable");
+  const tolerant = args.includes("--ignore-no-formats-error");
+  console.error((tolerant ? "WARNING" : "ERROR") + ": [youtube] " + id + ": Video unavailable");
+  process.exit(tolerant ? 0 : 1);
+}
+if (video.error) {
+  console.error("ERROR: " + video.error);
   process.exit(1);
 }
 if (video.hangs) setInterval(() => {}, 1000);

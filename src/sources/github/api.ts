@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import { NovaError } from "../../core/errors.ts";
 import { type Client, RateLimitError, type Reply } from "../net/client.ts";
 import { bearer, callService, parseReply, type ServiceRequest } from "../net/service.ts";

@@ -4,10 +4,9 @@ import { count } from "../../core/text.ts";
 import { convert } from "../convert.ts";
 import type { Content } from "../document.ts";
 import { isPrivatePath } from "../private-files.ts";
-import { formatByName } from "../readers/extensions.ts";
 import { escapeInline, escapeParagraph, fence, isoDateOf, metadata, oneLine } from "../readers/markup.ts";
 import { compose, type Part } from "./compose.ts";
-import { fullName, type Repository, webUrl } from "./link.ts";
+import { fullName, linesUrl, type Repository } from "./link.ts";
 import { type File, isPointer, type Relevance, ranked, type Snapshot, within } from "./snapshot.ts";
 
 /** About 75,000 tokens of contents, of which one file may take half. */
@@ -44,9 +43,7 @@ export async function digest(
   ];
 
   const partOf = ({ path, content }: Text): Part => {
-    // GitHub shows these rendered, without line anchors, unless asked.
-    const plain = ["markdown", "text"].includes(formatByName(path) ?? "") ? "?plain=1" : "";
-    const url = webUrl(repository, "blob", `${snapshot.commit ?? ref}/${path}`) + plain;
+    const url = linesUrl(repository, `${snapshot.commit ?? ref}/${path}`);
     return { ...content, heading: path, place: { file: oneLine(path), url } };
   };
   return {

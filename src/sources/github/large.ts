@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { NovaError } from "../../core/errors.ts";
 import type { Client } from "../net/client.ts";
 import { serviceFailure } from "../net/service.ts";

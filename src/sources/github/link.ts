@@ -1,3 +1,4 @@
+import { formatByName } from "../readers/extensions.ts";
 import { siteOf, unescaped } from "../reference.ts";
 
 export interface Repository {
@@ -59,4 +60,10 @@ export function escapePath(path: string): string {
 
 export function webUrl(repository: Repository, view: "blob" | "tree", path: string): string {
   return `https://github.com/${fullName(repository)}/${view}/${escapePath(path)}`;
+}
+
+/** A file's address, to which `#L12` can be added. GitHub renders prose without its lines, unless asked. */
+export function linesUrl(repository: Repository, path: string): string {
+  const format = formatByName(path);
+  return webUrl(repository, "blob", path) + (format === "markdown" || format === "text" ? "?plain=1" : "");
 }

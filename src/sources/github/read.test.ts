@@ -91,7 +91,7 @@ test.each([
   const { sources } = await open();
   const document = await sources.document(url);
   expect(document).toMatchObject({ kind: "code", origin: url, url: `${KETTLE}/blob/main/src/boil.py` });
-  expect(placeOf(document, "def boil").line).toBe(4);
+  expect(placeOf(document, "def boil")).toEqual({ url: document.url, line: 4 });
 });
 
 test.each([

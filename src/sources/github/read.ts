@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { NovaError } from "../../core/errors.ts";
 import { convert } from "../convert.ts";
 import type { Document, Validators } from "../document.ts";
@@ -13,7 +13,7 @@ import { ask, notFound, tokenOf } from "./api.ts";
 import { unpack } from "./archive.ts";
 import { digest, type Subject } from "./digest.ts";
 import { sample } from "./large.ts";
-import { type CodeLink, escapePath, fullName, type Link, type Repository, webUrl } from "./link.ts";
+import { type CodeLink, escapePath, fullName, type Link, linesUrl, type Repository, webUrl } from "./link.ts";
 import { isPointer, type Relevance, type Snapshot } from "./snapshot.ts";
 import { readGist, readThread } from "./thread.ts";
 
@@ -67,7 +67,9 @@ export class GitHub {
     const url = webUrl(link.repository, "blob", rest);
     const content = await convert({ bytes: reply.bytes, name, url }, signal);
     const fallback = metadata({ title: `${fullName(link.repository)}: ${name}`, author: link.repository.owner });
-    return stamp({ ...fallback, ...content }, { origin, url, validators: validatorsOf(reply) });
+    const lines = linesUrl(link.repository, rest);
+    const locators = content.locators.map((locator) => (locator.line ? { ...locator, url: lines } : locator));
+    return stamp({ ...fallback, ...content, locators }, { origin, url, validators: validatorsOf(reply) });
   }
 
   async #readFolder(origin: string, link: CodeLink, options: Options): Promise<Document | "unchanged" | undefined> {

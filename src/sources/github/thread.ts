@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { NovaError } from "../../core/errors.ts";
 import { count } from "../../core/text.ts";
 import { convert } from "../convert.ts";

@@ -55,7 +55,9 @@ test.each([
   ["gzip", gzipSync],
   ["br", brotliCompressSync],
 ])("%s is decompressed, up to the limit", async (encoding, compress) => {
-  const { get } = await allowed({ "/": { headers: { "content-encoding": encoding }, body: compress("a".repeat(9000)) } });
+  const { get } = await allowed({
+    "/": { headers: { "content-encoding": encoding }, body: compress("a".repeat(9000)) },
+  });
   expect((await get("/")).bytes).toHaveLength(9000);
   await expect(get("/", { maxBytes: 8999 })).rejects.toThrow("larger than");
 });
@@ -112,7 +114,9 @@ test("hosts are asked side by side, each for six things at most, and an abort en
   const sites = await Promise.all(Array.from({ length: 8 }, () => startSite(() => new Promise(() => {}))));
   const fetch = fetcher({ allowHosts: ["127.0.0.1"] });
   const controller = new AbortController();
-  const all = sites.flatMap(({ url }) => Array.from({ length: 7 }, () => fetch(url, { signal: AbortSignal.any([controller.signal]) })));
+  const all = sites.flatMap(({ url }) =>
+    Array.from({ length: 7 }, () => fetch(url, { signal: AbortSignal.any([controller.signal]) })),
+  );
   await vi.waitFor(() => expect(sites.map(({ mostAtOnce }) => mostAtOnce)).toEqual(Array(8).fill(6)), 20_000);
   controller.abort("stopped");
   expect(await Promise.allSettled(all)).toEqual(Array(56).fill({ status: "rejected", reason: "stopped" }));

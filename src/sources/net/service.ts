@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { ServiceName, Settings } from "../../config/settings.ts";
 import { NotSetUpError, NovaError } from "../../core/errors.ts";
 import { oneLine } from "../readers/markup.ts";

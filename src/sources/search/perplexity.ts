@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { bearer, callService, parseReply, requireKey } from "../net/service.ts";
 import type { Adapter } from "./adapter.ts";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { NotSetUpError, NovaError } from "../../core/errors.ts";
 import { callService, parseReply } from "../net/service.ts";
 import { oneLine } from "../readers/markup.ts";

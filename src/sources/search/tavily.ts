@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { RateLimitError } from "../net/client.ts";
 import { bearer, callService, jsonOf, parseReply } from "../net/service.ts";
 import { keyOf } from "../services.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { NovaError } from "../../core/errors.ts";
 import { RateLimitError } from "../net/client.ts";
 import { callService, jsonOf, parseReply } from "../net/service.ts";
