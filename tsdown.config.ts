@@ -9,5 +9,7 @@ export default defineConfig({
   fixedExtension: false,
   dts: true,
   shims: true,
+  // Its default build hides its `require` calls from the bundler, and fails at run time.
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   deps: { onlyBundle: false },
 });
