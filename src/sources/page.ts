@@ -10,6 +10,7 @@ import { unescaped } from "./reference.ts";
 import { stamp } from "./stamp.ts";
 
 const ACCEPT = "text/markdown, text/html;q=0.9, application/xhtml+xml;q=0.9, */*;q=0.8";
+const NEEDS_JAVASCRIPT = `the page is empty until JavaScript runs. ${SAVE_A_COPY} Or set "firecrawl": true in nova.json.`;
 const MAX_FORWARDS = 3;
 /** A page that only forwards the reader is no longer than this. */
 const MAX_FORWARDING_BYTES = 4096;
@@ -25,7 +26,8 @@ export async function readPage(client: Client, origin: string, request: Request)
   try {
     return stamp(await convertReply(reply, request.signal), { origin, url, validators: validatorsOf(reply) });
   } catch (error) {
-    if (!(error instanceof NeedsJavaScriptError) || !client.settings.firecrawl) throw error;
+    if (!(error instanceof NeedsJavaScriptError)) throw error;
+    if (!client.settings.firecrawl) throw new NeedsJavaScriptError(NEEDS_JAVASCRIPT, { cause: error });
     // A private page's address stays off the hosted service, which could not reach it anyway.
     if (!client.settings.services.firecrawl?.url && !(await isPublicHost(reply.url))) throw error;
     const { renderPage } = await import("./firecrawl.ts");
