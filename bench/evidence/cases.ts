@@ -74,3 +74,12 @@ export function casesOf(set: string, half: Half, { size = 200, repeats = 6 } = {
     };
   });
 }
+
+export const fileOf = (id: string): string => `abstracts/${id.replace(/\W/g, "-")}.md`;
+
+/** A case as a research folder's files. */
+export function filesOf({ docs, claims }: Case): Record<string, string> {
+  const brief = `# Claims\n\n${claims.map(({ text }) => `## ${text}\n`).join("\n")}\n## Sources\n\n- abstracts/\n`;
+  const abstracts = docs.map(({ _id, title, text }) => [fileOf(_id), `# ${title}\n\n${text}\n`]);
+  return { "article_guideline.md": brief, ...Object.fromEntries(abstracts) };
+}

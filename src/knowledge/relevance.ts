@@ -17,15 +17,14 @@ const CEILINGS = new Map([
 /** Passages imagined beside the real ones, so that a term in both of two passages still has some weight. */
 const IMAGINED_PASSAGES = 20;
 const MENTIONED_ONCE = 0.7;
-const SIDE_BY_SIDE = 0.25;
 const IN_ONE_SENTENCE = 0.5;
 /** A passage with this share of a question's weight fits, however light the question is. */
 const NEARLY_ALL = 0.7;
 /** Chosen on the tuning half of the evidence benchmark, so that `fit` reaches 1 where a passage begins to answer. */
-const BAR = 1.05;
+const BAR = 0.975;
 
 export interface Question {
-  /** In order, for finding neighbours. */
+  /** Its own, without those of its setting. */
   terms: string[];
   /** Of its terms, and of those of its setting. */
   weights: Map<string, number>;
@@ -38,7 +37,6 @@ export interface Match extends Hit {
 
 interface Reading {
   counts: Map<string, number>;
-  sequence: string[];
   sentences: Set<string>[];
 }
 
@@ -86,19 +84,11 @@ export class Relevance {
 
   fit(question: Question, text: string, heading: string): number {
     const { terms, weights } = question;
-    const { counts, sequence, sentences } = this.#read(text, heading);
-    const weightOf = (term = ""): number => weights.get(term) ?? 0;
+    const { counts, sentences } = this.#read(text, heading);
     if (!terms.some((term) => counts.has(term))) return 0;
 
     const mentions = sum(
       [...weights].map(([term, weight]) => weight * ([0, MENTIONED_ONCE][counts.get(term) ?? 0] ?? 1)),
-    );
-    const neighbours = sum(
-      terms.slice(1).map((second, at) => {
-        const first = terms[at] ?? "";
-        const together = counts.has(first) && counts.has(second) && standTogether(sequence, first, second);
-        return together ? Math.min(weightOf(first), weightOf(second)) : 0;
-      }),
     );
     const inOneSentence = sentences.reduce(
       (best, sentence) =>
@@ -108,11 +98,11 @@ export class Relevance {
         ),
       0,
     );
-    const evidence = mentions + SIDE_BY_SIDE * neighbours + IN_ONE_SENTENCE * inOneSentence;
+    const evidence = mentions + IN_ONE_SENTENCE * inOneSentence;
 
     // A long question is seldom matched in full, and among many passages more match by chance.
     const total = sum(weights.values());
-    const needed = BAR * Math.sqrt(total) * ((this.#passages + 10) / 300) ** 0.08;
+    const needed = BAR * total ** 0.45 * ((this.#passages + 10) / 300) ** 0.04;
     return Math.max(evidence / needed, weightIn(question, (term) => counts.has(term)) / total / NEARLY_ALL);
   }
 
@@ -140,19 +130,12 @@ export class Relevance {
       const sentences = text
         .split(/\n\n/)
         .flatMap((block) => sentencesOf(block).map(({ start, end }) => textTerms(block.slice(start, end))));
-      const sequence = [...head, ...sentences.flat()];
       // A term in a heading counts as mentioned more than once.
       const counts = new Map(head.map((term) => [term, 1]));
-      for (const term of sequence) counts.set(term, (counts.get(term) ?? 0) + 1);
-      reading = { counts, sequence, sentences: sentences.map((terms) => new Set(terms)) };
+      for (const term of [...head, ...sentences.flat()]) counts.set(term, (counts.get(term) ?? 0) + 1);
+      reading = { counts, sentences: sentences.map((terms) => new Set(terms)) };
       this.#readings.set(heading + text, reading);
     }
     return reading;
   }
-}
-
-function standTogether(sequence: string[], first: string, second: string): boolean {
-  return sequence.some(
-    (term, at) => term === first && [at - 1, at + 1, at + 2].some((near) => sequence[near] === second),
-  );
 }

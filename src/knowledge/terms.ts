@@ -16,13 +16,13 @@ const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul
 const DICTIONARY = String.raw`\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
 const WORD = /[\p{L}\p{M}\p{N}]+(?:(?<=[a-z])(?:\+\+|#)(?![\p{L}\p{N}]))?/giu;
 const SCRIPT_RUN = new RegExp(`([${UNSPACED}]+)|([${DICTIONARY}]+)|[^${UNSPACED}${DICTIONARY}]+`, "gu");
-const CAMEL_JOINT = /(?<=\p{Ll}{2})(?=\p{Lu})|(?<=\p{Lu}{2})(?=\p{Lu}\p{Ll}{2})/u;
+const JOINT = /(?<=\p{Ll}{2})(?=\p{Lu})|(?<=\p{Lu}{2})(?=\p{Lu}\p{Ll}{2})|(?<=\p{L}{2})(?=\d)|(?<=\d)(?=\p{L}{2})/u;
 const LINK_TARGET = /\]\((?:[^()\s]|\([^()\s]*\))*\)/g;
 const MOST_REMEMBERED = 200_000;
 
 interface Analysis {
   terms: string[];
-  /** `terms`, and those of the parts of a camelCase word. */
+  /** `terms`, and those of the parts of a word such as `maxResults` or `GPT4`. */
   withParts: string[];
 }
 
@@ -57,7 +57,7 @@ function analyse(word: string): Analysis {
   let analysis = remembered.get(word);
   if (!analysis) {
     const terms = split(word.normalize("NFKC"));
-    const parts = word.split(CAMEL_JOINT);
+    const parts = word.split(JOINT);
     analysis = { terms, withParts: parts.length > 1 ? [...terms, ...parts.flatMap(split)] : terms };
     if (remembered.size >= MOST_REMEMBERED) remembered.clear();
     remembered.set(word, analysis);
