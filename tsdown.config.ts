@@ -1,4 +1,6 @@
+import path from "node:path";
 import { defineConfig } from "tsdown";
+import { lazyBuiltins } from "./scripts/lazy-builtins.ts";
 
 // Everything but the native and WebAssembly packages is bundled, and split at each `import()`: a command reads a few
 // files instead of thousands, and only those that it needs.
@@ -9,7 +11,19 @@ export default defineConfig({
   fixedExtension: false,
   dts: true,
   shims: true,
-  // Its default build hides its `require` calls from the bundler, and fails at run time.
-  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
+  // Less to parse at each start. Names stay, so a stack trace can still be read.
+  minify: { compress: true, mangle: false, codegen: { removeWhitespace: true } },
+  alias: {
+    // Its default build hides its `require` calls from the bundler, and fails at run time.
+    "jsonc-parser": "jsonc-parser/lib/esm/main.js",
+    "@modelcontextprotocol/server/_shims": path.resolve("src/serve/sdk-shims.ts"),
+  },
+  // Each file costs as much to open as many kilobytes do to parse, so the small ones that all commands need go together.
+  outputOptions: {
+    codeSplitting: {
+      groups: [{ name: "base", test: /^\0builtin:|src.(core.(errors|text|tool|version)|config.services)\.ts$/ }],
+    },
+  },
+  plugins: [lazyBuiltins()],
   deps: { onlyBundle: false },
 });

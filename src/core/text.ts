@@ -1,7 +1,6 @@
-import { createHash } from "node:crypto";
-
 export function sha256(text: string): string {
-  return createHash("sha256").update(text).digest("hex");
+  // Taken on first use, as nearly every command imports this file and few hash anything as they start.
+  return process.getBuiltinModule("node:crypto").createHash("sha256").update(text).digest("hex");
 }
 
 export function oneLine(text: string): string {

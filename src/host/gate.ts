@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import type { Settings } from "../config/settings.ts";
 import { UsageError } from "../core/errors.ts";
 import type { Answer, Declaration, Outcome, Tool } from "../core/tool.ts";
@@ -38,6 +37,7 @@ export class Gate {
   }
 
   async call(name: string, input: unknown, caller: Caller = {}): Promise<Result> {
+    const { randomBytes } = await import("node:crypto");
     const head = { id: randomBytes(12).toString("hex"), tool: name, input, origin: this.#origin };
     return this.#run(this.#resolve(name), input, new Journal(head, () => this.#openLog()), caller);
   }

@@ -1,8 +1,9 @@
 import { clip } from "../../core/text.ts";
+import { fence } from "../../sources/readers/markup.ts";
 import type { Quote } from "../evidence/quoted.ts";
 import type { Evidence } from "../evidence/select.ts";
 import type { ReadSource } from "../folder/source.ts";
-import { destination, fenced, inert, literal } from "./inert.ts";
+import { destination, inert, literal } from "./inert.ts";
 import { placeOf } from "./places.ts";
 import { titleOf } from "./source-list.ts";
 
@@ -10,7 +11,7 @@ import { titleOf } from "./source-list.ts";
 export type Numbers = Map<ReadSource, number>;
 
 function body({ text, block }: Quote): string {
-  if (block.kind === "code") return fenced(text, block.opener?.replace(/^[`~\s]+/, ""));
+  if (block.kind === "code") return fence(text, /[\w+#.-]+/.exec(block.opener ?? "")?.[0]);
   if (block.kind === "table") return inert(`${block.opener}\n${text}`.replace(/^[>\s]+/gm, ""));
   // Taken from the middle of a paragraph, its first characters must not begin a list or a heading.
   return inert(text.replace(/\s*\n[>\s]*/g, " ").replace(/^(?:[#>]|[-+*](?= )|`{3}|~{3})|(?<=^\d+)[.)](?= )/, "\\$&"));

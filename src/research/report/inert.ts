@@ -1,6 +1,7 @@
 // Others' text goes into research.md as text: it can open no tag, load no image and close no block of ours.
 import MarkdownIt, { type Token } from "markdown-it";
 import { oneLine } from "../../core/text.ts";
+import { fence } from "../../sources/readers/markup.ts";
 
 const blockParser = new MarkdownIt({ html: false }).disable(["inline", "text_join", "reference"]);
 /** Reads as the most trusting viewer would. */
@@ -27,12 +28,6 @@ export function destination(address: string): string {
   return address.replace(/[\s<>()\\`|"]/g, (character) =>
     /[()]/.test(character) ? `%${character.charCodeAt(0).toString(16)}` : encodeURIComponent(character),
   );
-}
-
-export function fenced(code: string, language = ""): string {
-  const longest = (code.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = "`".repeat(longest + 1);
-  return `${fence}${/^[\w+#.-]*/.exec(language)?.[0]}\n${code}\n${fence}`;
 }
 
 function isHarmless(markdown: string): boolean {
@@ -80,5 +75,5 @@ export function inert(source: string): string {
   const strictly = escaped(markdown, (line) =>
     line.replace(EVERY_OPENER, (all, opener) => (opener ? `\\${opener}` : all)),
   );
-  return isHarmless(strictly) ? strictly : fenced(markdown, "text");
+  return isHarmless(strictly) ? strictly : fence(markdown, "text");
 }

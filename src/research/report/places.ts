@@ -48,14 +48,16 @@ function shownRuns({ text, block }: Quote): string[][] {
 }
 
 /** See https://wicg.github.io/scroll-to-text-fragment/. A dash has a meaning there, so it is encoded too. */
-function textFragment(quote: Quote): string {
+function withTextFragment(address: string, quote: Quote): string {
   const runs = shownRuns(quote);
   const [first = [], last = first] = [runs[0], runs.at(-1)];
   const isShort = runs.length === 1 && first.length <= 2 * FRAGMENT_WORDS;
   const ends = isShort ? [first] : [first.slice(0, FRAGMENT_WORDS), last.slice(-FRAGMENT_WORDS)];
   const encode = (words: string[]): string =>
     encodeURIComponent(words.join(" ").replace(/\p{Cs}/gu, "")).replaceAll("-", "%2D");
-  return runs.length === 0 ? "" : `#:~:text=${ends.map(encode).join(",")}`;
+  return runs.length === 0
+    ? address
+    : `${address}${address.includes("#") ? "" : "#"}:~:text=${ends.map(encode).join(",")}`;
 }
 
 function clock(seconds: number): string {
@@ -78,13 +80,13 @@ function inOriginal(quote: Quote, locator: Locator | undefined): Pick<Place, "la
   }
   if (!locator?.line) {
     const isShownInBrowser = kind === "page" || (!source.path && !locator?.file);
-    return { label: locator?.file ?? "", link: address + (isShownInBrowser ? textFragment(quote) : "") };
+    return { label: locator?.file ?? "", link: isShownInBrowser ? withTextFragment(address, quote) : address };
   }
   const first = locator.line + linesBetween(markdown, locator.offset, start);
   const last = first + linesBetween(markdown, start, end);
   const label = `${locator.file ? `${locator.file}, ` : ""}${last > first ? `lines ${first}–${last}` : `line ${first}`}`;
   // Only editors and code hosts know line numbers.
-  if (!source.path && !locator.url) return { label, link: address + textFragment(quote) };
+  if (!source.path && !locator.url) return { label, link: withTextFragment(address, quote) };
   return { label, link: `${address}#L${first}${last > first ? `-L${last}` : ""}` };
 }
 

@@ -61,7 +61,8 @@ async function readRemote(
   try {
     const options = {
       signal,
-      validators: before.document?.validators,
+      // What is chosen from a repository depends on the brief too, which may have changed.
+      validators: before.document?.kind === "repository" ? undefined : before.document?.validators,
       robots: group === "found",
       relevance: relevanceToOutline(folder),
     };
