@@ -3,7 +3,7 @@ export type Kind = "page" | "pdf" | "document" | "text" | "code" | "repository" 
 
 /** Where the Markdown from `offset` up to the next locator came from. */
 export interface Locator {
-  /** An index into the Markdown string, at the start of a block. */
+  /** An index into the Markdown string: the start of a block, or where a PDF's paragraph runs on to a new page. */
   offset: number;
   /** A PDF's page or a deck's slide, from 1. */
   page?: number;

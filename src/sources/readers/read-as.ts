@@ -15,7 +15,7 @@ const READERS: Record<Format, (input: Input) => Promise<Content>> = {
   notebook: async (input) => (await import("./notebook.ts")).readNotebook(await decode(input)),
   csv: async (input) => (await import("./csv.ts")).readCsv(await decode(input)),
   pdf: async (input) => (await import("./pdf/read.ts")).readPdf(input.bytes),
-  office: async (input) => (await import("./office.ts")).readOffice(input.bytes),
+  office: async (input) => (await import("./office/read.ts")).readOffice(input.bytes),
 };
 
 /** Runs a format's reader in this process. */

@@ -1,16 +1,100 @@
 import { LiteParse } from "@llamaindex/liteparse";
 import { messageOf, NovaError } from "../../../core/errors.ts";
 import type { Content } from "../../document.ts";
-import { clean, firstHeading, joinLocated, metadata } from "../markup.ts";
+import { metadata } from "../markup.ts";
+import { blocksOf } from "./blocks.ts";
+import { passagesOf } from "./flow.ts";
+import { commonest, type Line, type Page } from "./geometry.ts";
+import { markHeadings } from "./headings.ts";
+import { lineEndFor } from "./hyphens.ts";
+import { infoOf } from "./info.ts";
+import { dropRunningText } from "./margins.ts";
+import { pageOf } from "./page.ts";
+import type { Body } from "./paragraphs.ts";
+import { textOf, write } from "./write.ts";
+
+const MAX_PAGES = 10_000;
+/** A scan may bear a stamp or a page number as text, but no more than this on a page. */
+const STAMP_CHARACTERS = 100;
+
+// liteparse gives positioned text and drawn rules. Its own Markdown invents headings and merges rows, so layout is done here.
+const parser = new LiteParse({
+  ocrEnabled: false,
+  quiet: true,
+  maxPages: MAX_PAGES,
+  extractLinks: false,
+  extractTextMetadata: true,
+  extractVectorGraphics: true,
+});
 
 export async function readPdf(bytes: Uint8Array): Promise<Content> {
-  const parser = new LiteParse({ ocrEnabled: false, quiet: true, outputFormat: "markdown", imageMode: "off" });
-  const { pages } = await parser.parse(bytes).catch((error) => {
-    if (/password/i.test(messageOf(error))) throw new NovaError("it is encrypted. Save a copy without the password.");
+  const pages = await pagesOf(bytes);
+  await refuseUnreadable(pages, bytes);
+
+  const body = bodyOf(pages.flatMap((page) => page.lines));
+  dropRunningText(pages, body.size);
+  const blocks = pages.flatMap((page) => blocksOf(page, body));
+  const title = markHeadings(blocks, body);
+  const lineEnd = lineEndFor(blocks.flatMap((block) => block.lines));
+  const info = infoOf(bytes);
+  return {
+    kind: "pdf",
+    ...write(passagesOf(blocks, body), lineEnd),
+    ...metadata({ ...info, title: info.title ?? (title && textOf(title, lineEnd)) }),
+  };
+}
+
+async function pagesOf(bytes: Uint8Array): Promise<Page[]> {
+  const pages: Page[] = [];
+  try {
+    for await (const { result, totalPages } of parser.parseBatches(bytes, { batchSize: 100 })) {
+      if (totalPages > MAX_PAGES)
+        throw new NovaError(`it has ${totalPages} pages, over the limit of ${MAX_PAGES}. Split it first.`);
+      pages.push(...result.pages.map(pageOf));
+    }
+  } catch (error) {
+    if (error instanceof NovaError) throw error;
+    if (/password|security/i.test(messageOf(error)))
+      throw new NovaError("it is encrypted. Save a copy without the password.");
     throw new NovaError(`it is a damaged PDF (${messageOf(error)}). Download or export it again.`);
+  }
+  return pages;
+}
+
+async function refuseUnreadable(pages: Page[], bytes: Uint8Array): Promise<void> {
+  const texts = pages.map((page) => page.lines.map((line) => line.text).join(""));
+  const isBare =
+    texts.every((text) => text.length <= STAMP_CHARACTERS) &&
+    new Set(texts.map((text) => text.replace(/\d/g, ""))).size <= 2;
+  if (!texts.some(Boolean) || (isBare && (await parser.isComplex(bytes)).every((page) => page.fullPageImage))) {
+    throw new NovaError("no text on any page (a scan?). Run OCR on it first.");
+  }
+  const sample = texts.map((text) => text.slice(0, 200)).join("");
+  if (sample.replace(/[^\ue000-\uf8ff\ufffd]/g, "").length > sample.length / 2) {
+    throw new NovaError("its fonts do not say which letters they draw. Run OCR on it first.");
+  }
+}
+
+function bodyOf(lines: Line[]): Body {
+  const spans = lines.flatMap((line) => line.spans);
+  const prose = spans.filter((span) => !span.isMonospace);
+  const isMonospace = prose.length < 0.05 * spans.length;
+  const size =
+    commonest(
+      isMonospace ? spans : prose,
+      (span) => span.size,
+      (span) => span.text.length,
+    ) ?? 10;
+  // Lines of two columns interleave, so each step is measured to the next line that starts at the same place.
+  const steps = lines.flatMap((line, index) => {
+    const below = lines.slice(index + 1, index + 4).find((next) => Math.abs(next.left - line.left) < 1);
+    const isText =
+      below &&
+      line.size === size &&
+      below.size === size &&
+      /^\p{Ll}|^\p{Lo}/u.test(below.text) &&
+      below.bottom > line.bottom;
+    return isText ? [Math.round(((below.bottom - line.bottom) / size) * 20) / 20] : [];
   });
-  const filled = pages.filter((page) => page.text.trim());
-  if (filled.length === 0) throw new NovaError("no text on any page (a scan?). Run OCR on it first.");
-  const body = joinLocated(filled.map((page) => [clean(page.markdown).trim(), { page: page.pageNum }]));
-  return { kind: "pdf", ...body, ...metadata({ title: firstHeading(body.markdown) }) };
+  return { size, isMonospace, leading: Math.min(commonest(steps, (step) => step) ?? 1.2, 2.5) };
 }

@@ -1,0 +1,58 @@
+import { randomUUID } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { formatFromBytes, initSync, toMarkdownBytes } from "@firecrawl/anydoc-wasm";
+import { codeOf, messageOf, NovaError } from "../../../core/errors.ts";
+import type { Content } from "../../document.ts";
+import { clean, firstHeading, joinLocated, metadata } from "../markup.ts";
+import { propertiesOf } from "./properties.ts";
+import { withDividers } from "./slides.ts";
+
+initSync({
+  module: readFileSync(createRequire(import.meta.url).resolve("@firecrawl/anydoc-wasm/anydoc_wasm_bg.wasm")),
+});
+
+/** Word, PowerPoint, Excel, OpenDocument, RTF and EPUB. */
+export function readOffice(bytes: Uint8Array): Content {
+  const isZip = bytes[0] === "P".charCodeAt(0);
+  const properties = isZip ? propertiesOf(bytes) : {};
+  const format = formatFromBytes(bytes);
+  const body =
+    format === "pptx" || format === "odp" ? slidesOf(bytes, format) : { markdown: markdownOf(bytes), locators: [] };
+  // A title in the properties often comes from a template, so the one that readers see goes first.
+  const heading = firstHeading(body.markdown);
+  const isHeadingFirst = format !== "epub" && body.markdown.startsWith("#") && format !== "xlsx" && format !== "ods";
+  return {
+    kind: "document",
+    ...body,
+    ...metadata({ ...properties, title: isHeadingFirst ? heading : properties.title }),
+  };
+}
+
+function slidesOf(bytes: Uint8Array, format: "pptx" | "odp"): Pick<Content, "markdown" | "locators"> {
+  const divider = `slide${randomUUID().replaceAll("-", "")}`;
+  const slides = markdownOf(withDividers(bytes, format, divider)).split(divider);
+  if (slides.length === 1) return { markdown: slides.join(""), locators: [] };
+  return joinLocated(slides.map((slide, page) => [slide.trim(), { page }]));
+}
+
+function markdownOf(bytes: Uint8Array): string {
+  try {
+    return clean(toMarkdownBytes(bytes)).trim();
+  } catch (error) {
+    throw new NovaError(reasonFor(error));
+  }
+}
+
+function reasonFor(error: unknown): string {
+  switch (codeOf(error)) {
+    case "encrypted":
+      return "it is encrypted. Save a copy without the password.";
+    case "unsupported":
+      return "it is an archive, or in no format that Nova reads. Unpack it, or save it as PDF or DOCX.";
+    case "resourceLimit":
+      return `it is past a limit (${messageOf(error)}). Split it first.`;
+    default:
+      return `it is damaged (${messageOf(error)}). Open it and save it again.`;
+  }
+}
