@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { PROVIDERS, SERVICES } from "./services.ts";
+import { MODEL_PROVIDERS, MODEL_STEPS, PROVIDERS, SERVICES } from "./services.ts";
 
 const address = z.url({ protocol: /^https?$/, error: "must be an http or https address" });
 const patterns = (description: string) => z.array(z.string()).optional().describe(description);
@@ -20,9 +20,27 @@ const service = z.strictObject({
   concurrency: z.int().positive().optional().describe("How many requests it is sent at once."),
 });
 
+const price = z.strictObject({ input: z.number().min(0), output: z.number().min(0) });
+
 export const configSchema = z.strictObject({
   $schema: z.string().optional(),
   model: z.string().optional().describe("PROVIDER:NAME, or `none`."),
+  models: z
+    .partialRecord(z.enum(MODEL_STEPS), z.string())
+    .optional()
+    .describe("Another model, or `none`, for one step."),
+  providers: z.partialRecord(z.enum(MODEL_PROVIDERS), service).optional().describe("Settings for each model provider."),
+  reasoning: z
+    .enum(["none", "minimal", "low", "medium", "high"])
+    .optional()
+    .describe("How hard a reasoning model thinks."),
+  contextTokens: z
+    .int()
+    .min(1024)
+    .optional()
+    .describe("The size of the model's context, for a local server above all."),
+  prices: z.record(z.string(), price).optional().describe("US dollars for a million tokens, by PROVIDER:NAME."),
+  budgetUsd: z.number().min(0).optional().describe("The most that one run may spend. Default: 2."),
   search: z
     .enum([...PROVIDERS, "none"])
     .optional()

@@ -84,13 +84,16 @@ async function readConfig(file: string): Promise<Config | undefined> {
 function fromEnvironment(env: Env): Config {
   return {
     model: env.NOVA_MODEL,
+    providers: env.NOVA_BASE_URL ? { "openai-compatible": { url: env.NOVA_BASE_URL } } : {},
     services: env.NOVA_SEARXNG_URL ? { searxng: { url: env.NOVA_SEARXNG_URL } } : {},
   };
 }
 
 function endpointsOf(config: Config): string[] {
   return [
-    ...Object.entries(config.services ?? {}).flatMap(([name, { url }]) => (url ? [`${name}: ${url}`] : [])),
+    ...Object.entries({ ...config.services, ...config.providers }).flatMap(([name, { url }]) =>
+      url ? [`${name}: ${url}`] : [],
+    ),
     ...(config.allowHosts ?? []).map((host) => `private host: ${host}`),
   ];
 }
@@ -99,17 +102,24 @@ function withValues<T extends object>(object: T): T {
   return Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined && value !== "")) as T;
 }
 
+function mergeEach<Entry extends object>(tables: (Record<string, Entry> | undefined)[]): Record<string, Entry> {
+  const merged: Record<string, Entry> = {};
+  for (const [name, entry] of tables.flatMap((table) => Object.entries(table ?? {})))
+    merged[name] = { ...merged[name], ...entry };
+  return merged;
+}
+
 /** Later layers win, but lists add up, so that no layer can lift another's deny rule. */
 function merge(layers: Config[]): Omit<Settings, "env" | "places"> {
   const merged: Config = Object.assign({}, ...layers.map(withValues));
   const policies = layers.map((layer) => layer.policy ?? {});
-  const services: Settings["services"] = {};
-  for (const [name, service] of layers.flatMap((layer) => Object.entries(layer.services ?? {}))) {
-    services[name as ServiceName] = { ...services[name as ServiceName], ...service };
-  }
   return {
     ...merged,
-    services,
+    // `--model none` turns every step's model off too.
+    models: merged.model === "none" ? {} : Object.assign({}, ...layers.map((layer) => layer.models)),
+    prices: Object.assign({}, ...layers.map((layer) => layer.prices)),
+    services: mergeEach(layers.map((layer) => layer.services)),
+    providers: mergeEach(layers.map((layer) => layer.providers)),
     firecrawl: merged.firecrawl ?? false,
     allowHosts: layers.flatMap((layer) => layer.allowHosts ?? []),
     policy: {

@@ -39,6 +39,7 @@ export async function digest(
   const summary = [
     escapeParagraph(oneLine(subject.description ?? "")),
     `At ${escapeInline(at)}: ${count(files.length, "file")}, of which this document holds ${chosen.length}.`,
+    "## Tree",
     fence(tree(files.map(({ path }) => within(folder, path)))),
   ];
 

@@ -1,0 +1,30 @@
+import type { ProviderV4 } from "@ai-sdk/provider";
+import { Agent, fetch as request } from "undici";
+import { codeOf } from "../core/errors.ts";
+import { UnusableModelError } from "./failures.ts";
+import { type Endpoint, PROVIDERS } from "./providers.ts";
+
+/** Node's own fetch gives up after five minutes, which a model on a laptop can take to read a prompt. */
+const SILENCE_MS = 20 * 60_000;
+const dispatcher = new Agent({ headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS });
+
+// The SDK would print its warnings, and nothing below cli/ prints.
+Object.assign(globalThis, { AI_SDK_LOG_WARNINGS: false });
+
+/** The SDK's provider for an endpoint. It is given the key outright, so it never looks in the environment itself. */
+export function connect({ id, provider, url, key }: Endpoint): Promise<ProviderV4> {
+  async function send(...[address, init]: Parameters<typeof request>): ReturnType<typeof request> {
+    try {
+      // A redirect would carry the key elsewhere: fetch withholds only `Authorization`.
+      return await request(address, { ...init, dispatcher, redirect: "manual" });
+    } catch (error) {
+      const code = codeOf(error instanceof Error && error.cause);
+      // The SDK would spend half a minute trying these again.
+      if (code !== "ECONNREFUSED" && code !== "ENOTFOUND" && code !== "EAI_AGAIN") throw error;
+      throw new UnusableModelError(
+        `${id}: nothing answers at ${new URL(url).host} (${code}). Check the address, and that the server is up.`,
+      );
+    }
+  }
+  return PROVIDERS[provider].create({ baseURL: url, apiKey: key, fetch: send as unknown as typeof fetch });
+}

@@ -1,0 +1,92 @@
+import { NovaError } from "../core/errors.ts";
+
+export const DEFAULT_BUDGET_USD = 2;
+
+export class BudgetError extends NovaError {
+  override name = "BudgetError";
+}
+
+/** One paid call, to a model or to a search service. */
+export interface Spending {
+  step: string;
+  /** The model, or the search provider. */
+  service: string;
+  inputTokens: number;
+  outputTokens: number;
+  /** `null` where the price is unknown. */
+  costUsd: number | null;
+  /** What it counts against the budget. */
+  chargeUsd: number;
+}
+
+interface Totals {
+  calls: number;
+  inputTokens: number;
+  outputTokens: number;
+  costUsd: number | null;
+}
+
+export interface Usage extends Totals {
+  steps: (Totals & Pick<Spending, "step" | "service">)[];
+}
+
+function totalOf(all: Spending[]): Totals {
+  const sum = (amountOf: (one: Spending) => number): number => all.reduce((total, one) => total + amountOf(one), 0);
+  return {
+    calls: all.length,
+    inputTokens: sum((one) => one.inputTokens),
+    outputTokens: sum((one) => one.outputTokens),
+    costUsd: all.some((one) => one.costUsd === null) ? null : Number(sum((one) => one.costUsd ?? 0).toFixed(6)),
+  };
+}
+
+/** What a run has spent, and whether it may spend more. */
+export class Meter {
+  /** A resumed run sets this to what it had spent before. */
+  spent: Spending[] = [];
+  readonly #budgetUsd: number;
+  readonly #underWay = new Map<Promise<unknown>, number>();
+
+  constructor(budgetUsd = DEFAULT_BUDGET_USD) {
+    this.#budgetUsd = budgetUsd;
+  }
+
+  /**
+   * Runs `call` only if the budget would hold should it cost `mostUsd`, and every call under way its own most.
+   * Where it is those others that leave no room, it waits to see what they did cost.
+   */
+  async spend<T extends { spending?: Spending }>(mostUsd: number, call: () => Promise<T>): Promise<T> {
+    while (mostUsd > 0 && this.#committed() + mostUsd > this.#budgetUsd) {
+      if (this.#underWay.size === 0)
+        throw new BudgetError(
+          `The budget of $${this.#budgetUsd} could be passed by another paid call. Raise it with --budget.`,
+        );
+      await Promise.race(this.#underWay.keys());
+    }
+    const result = call().then((value) => {
+      if (value.spending) this.spent.push(value.spending);
+      return value;
+    });
+    const forget = (): boolean => this.#underWay.delete(settled);
+    const settled: Promise<unknown> = result.then(forget, forget);
+    this.#underWay.set(settled, mostUsd);
+    return result;
+  }
+
+  usage(): Usage {
+    const steps = new Map<string, Spending[]>();
+    for (const one of this.spent)
+      steps.set(`${one.step} ${one.service}`, [...(steps.get(`${one.step} ${one.service}`) ?? []), one]);
+    const rows = [...steps.values()].flatMap((all) =>
+      all[0] ? { step: all[0].step, service: all[0].service, ...totalOf(all) } : [],
+    );
+    return { ...totalOf(this.spent), steps: rows };
+  }
+
+  #committed(): number {
+    return [...this.spent.map(({ chargeUsd }) => chargeUsd), ...this.#underWay.values()].reduce(
+      (total, usd) => total + usd,
+      0,
+    );
+  }
+}
