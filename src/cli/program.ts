@@ -30,10 +30,17 @@ function wholeNumber(least: number): (value: string) => number {
   };
 }
 
+function dollars(value: string): number {
+  if (/^\$?(\d+\.?\d*|\.\d+)$/.test(value)) return Number(value.replace("$", ""));
+  throw new InvalidArgumentError("It must be a sum in US dollars, such as 0.50.");
+}
+
 function withResearchSetup(command: Command): Command {
   return withSettings(command)
     .addOption(new Option("--search <provider>", "search for what the sources leave uncovered").choices(PROVIDERS))
     .option("--no-search", "do not search, even if a key is set")
+    .option("--model <provider:name>", "add a model's judgement; `none` turns it off")
+    .option("--budget <usd>", "stop paying for models and search before this sum (default: 2)", dollars)
     .option("--refresh", "revalidate the sources that are already stored")
     .option("--max-tokens <n>", "trim the full texts in research.md to fit this size (default: 100000)", wholeNumber(0))
     .option("--root <folder>", "what a relative research folder is resolved against (default: the working folder)");
@@ -57,9 +64,19 @@ export function program(): Command {
     .description("turn a brief into a research.md of exact, linked quotes")
     .argument("[folder]", 'a folder that holds article_guideline.md (default: this one), or "a question" in quotes')
     .option("--rounds <n>", "the most search rounds (default: 3)", wholeNumber(0))
+    .option("--review", "stop to edit the queries and to tick the sources")
     .option("--strict", "exit 1 if any source failed")
     .option("--json", "print the result as JSON")
     .action(action(() => import("./commands/research.ts")));
+
+  nova
+    .command("verify")
+    .description("check a document's quotes and links against the stored sources")
+    .argument("<file>", "research.md, or a draft written from it")
+    .option("--sources <folder>", "the research folder (default: the one that the file is in, or this one)")
+    .addOption(new Option("--bibliography <format>", "print the source list instead").choices(["bibtex", "csl-json"]))
+    .option("--json", "print the result as JSON")
+    .action(action(() => import("./commands/verify.ts")));
 
   withResearchSetup(nova.command("serve"))
     .description("be an MCP server for another host")

@@ -13,6 +13,8 @@ export interface SetupFlags extends CommonFlags {
   search?: Config["search"] | false;
   refresh?: boolean;
   maxTokens?: number;
+  model?: string;
+  budget?: number;
 }
 
 /** What a stored run keeps, so that `nova resume` can set its tools up again from any folder. */
@@ -29,6 +31,10 @@ export async function researchSetup(flags: SetupFlags, cwd = process.cwd()): Pro
   const root = path.resolve(cwd, flags.root ?? ".");
   if (!statSync(root, { throwIfNoEntry: false })?.isDirectory())
     throw new UsageError(`--root ${root}: no such folder.`);
-  const settings = await settingsFrom(flags, { search: flags.search === false ? "none" : flags.search }, cwd);
+  const settings = await settingsFrom(
+    flags,
+    { search: flags.search === false ? "none" : flags.search, model: flags.model, budgetUsd: flags.budget },
+    cwd,
+  );
   return { settings, root, refresh: flags.refresh, maxTokens: flags.maxTokens };
 }

@@ -6,6 +6,7 @@ import { isInteractive, note, printJson } from "./output.ts";
 import { openProgress } from "./progress.ts";
 
 export function pauseText(pause: Pause): string {
+  if (pause.kind === "review") return `${pause.question} Edit the list in ${pause.file}`;
   return pause.kind === "approval" ? `${pause.question}\n${JSON.stringify(pause.input, null, 2)}` : pause.question;
 }
 
@@ -15,8 +16,10 @@ export async function drive(start: (caller: Caller) => Promise<Result>, quiet: s
   let asking: Promise<unknown> = Promise.resolve();
   function decide(pause: Pause): Promise<Answer> {
     const answer = asking.then(async () => {
-      const { confirm } = await import("./questions.ts");
+      const { confirm, review } = await import("./questions.ts");
       progress.clear();
+      if (pause.kind === "review")
+        return { approved: true, text: (await review(pause)).map((line) => `[x] ${line}`).join("\n") };
       return { approved: await confirm(pauseText(pause)) };
     });
     asking = answer;

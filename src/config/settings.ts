@@ -116,7 +116,10 @@ function merge(layers: Config[]): Omit<Settings, "env" | "places"> {
   return {
     ...merged,
     // `--model none` turns every step's model off too.
-    models: merged.model === "none" ? {} : Object.assign({}, ...layers.map((layer) => layer.models)),
+    models: layers.reduce<Config["models"]>(
+      (models, layer) => ({ ...(layer.model === "none" ? {} : models), ...layer.models }),
+      {},
+    ),
     prices: Object.assign({}, ...layers.map((layer) => layer.prices)),
     services: mergeEach(layers.map((layer) => layer.services)),
     providers: mergeEach(layers.map((layer) => layer.providers)),

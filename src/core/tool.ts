@@ -24,7 +24,7 @@ export interface Tool<Input = unknown, Output = unknown> extends Declaration<Inp
 }
 
 /**
- * What a running tool can do. After a pause its code runs again from the top, and `call`, `step` and `confirm` give
+ * What a running tool can do. After a pause its code runs again from the top, and these functions give
  * back what they gave before, so side effects belong inside them.
  */
 export interface Context {
@@ -36,12 +36,24 @@ export interface Context {
   step<T>(name: string, work: () => T | Promise<T>): Promise<T>;
   /** Asks the user; with nobody to ask, the run pauses. */
   confirm(question: string): Promise<boolean>;
+  /** As `confirm`, for a list. The answer's text, if it has any, is the lines that the user kept. */
+  review(list: Checklist): Promise<Answer>;
+}
+
+export interface Checklist {
+  question: string;
+  items: { text: string; note: string; ticked: boolean }[];
+  /** Whether an item's text may be changed, as well as its tick. */
+  editable: boolean;
+  /** Where the list can be edited while the run is paused. */
+  file: string;
 }
 
 /** Why a run waits. `key` names the place in the run that the answer belongs to. */
 export type Pause = { key: string; question: string } & (
   | { kind: "approval"; tool: string; input: unknown }
   | { kind: "confirm" }
+  | ({ kind: "review" } & Checklist)
 );
 
 export interface Answer {

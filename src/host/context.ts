@@ -1,7 +1,15 @@
 import { NovaError, UsageError } from "../core/errors.ts";
 import type { Event } from "../core/event.ts";
 import { sha256 } from "../core/text.ts";
-import { type Answer, type Context, type Outcome, type Pause, type Tool, ToolFailure } from "../core/tool.ts";
+import {
+  type Answer,
+  type Checklist,
+  type Context,
+  type Outcome,
+  type Pause,
+  type Tool,
+  ToolFailure,
+} from "../core/tool.ts";
 import type { Journal } from "../runs/journal.ts";
 
 export class DeniedError extends NovaError {
@@ -82,6 +90,11 @@ export function openContext(frame: Frame): OpenContext {
     return ((await frame.answer(asked)) ?? stop(asked)).approved;
   }
 
+  async function review(list: Checklist): Promise<Answer> {
+    const asked: Pause = { kind: "review", key: keyFor("review", list), ...list };
+    return (await frame.answer(asked)) ?? stop(asked);
+  }
+
   return {
     context: {
       signal,
@@ -89,6 +102,7 @@ export function openContext(frame: Frame): OpenContext {
       call: (tool, input) => tracked(call(tool, input)),
       step: (name, work) => tracked(step(name, work)),
       confirm: (question) => tracked(confirm(question)),
+      review: (list) => tracked(review(list)),
     },
     async close() {
       while (underWay.length > 0) await Promise.allSettled(underWay.splice(0));

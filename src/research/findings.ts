@@ -20,9 +20,29 @@ const quote = z.object({
   link: z.string(),
   /** Where it begins in the stored Markdown. */
   line: z.number(),
+  /** The points or questions that it was chosen for. */
+  answers: z.array(z.string()),
 });
 
-const section = z.object({ title: z.string(), quotes: z.array(quote), gaps: z.array(z.string()) });
+/** A sentence that a model wrote, with the quotes that it rests on. */
+const statement = z.object({ text: z.string(), cites: z.array(quote) });
+
+const section = z.object({
+  title: z.string(),
+  quotes: z.array(quote),
+  gaps: z.array(z.string()),
+  questions: z.array(z.string()).optional(),
+  summary: z.array(statement).optional(),
+  disagreements: z.array(statement).optional(),
+});
+
+/** A step whose model failed, so that it went by retrieval and rules. */
+export interface Fallback {
+  step: string;
+  reason: string;
+  /** The key, the model's name or its address is wrong. */
+  needsUser: boolean;
+}
 
 export const FINDINGS = { version: 1, schema: z.object({ sources: z.array(source), sections: z.array(section) }) };
 export const FINDINGS_FILE = "research.json";

@@ -1,6 +1,8 @@
 export const BRIEF_FILE = "article_guideline.md";
 export const RESULT_FILE = "research.md";
 export const STATE_FOLDER = ".nova";
+/** Tells `nova verify` that a file has research.md's layout, and which version of it. */
+export const REPORT_MARK = "<!-- nova research, format 1 -->";
 
 export const MINIMAL_BRIEF = `# How language models use tools
 

@@ -6,7 +6,7 @@ export const DEFAULT_ROUNDS = 3;
 type Plain = Exclude<keyof ResearchTools, "search">;
 
 export type Stage = { title: string } & (
-  | { kind: "together"; tools: Plain[] }
+  | { kind: "together"; tools: Plain[]; reviewed?: boolean }
   | { kind: "rounds"; tools: ["queries", "search"] }
 );
 
@@ -16,7 +16,7 @@ export const STAGES: Stage[] = [
   { title: "Read its sources", kind: "together", tools: ["local", "web", "github", "video"] },
   { title: "Search for what is missing", kind: "rounds", tools: ["queries", "search"] },
   { title: "Keep the good results", kind: "together", tools: ["keep"] },
-  { title: "Pick results to read in full", kind: "together", tools: ["pick"] },
+  { title: "Pick results to read in full", kind: "together", tools: ["pick"], reviewed: true },
   { title: "Read the picked results", kind: "together", tools: ["found"] },
   { title: "Write research.md", kind: "together", tools: ["write"] },
 ];

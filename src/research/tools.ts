@@ -44,7 +44,10 @@ export function researchTools(setup: Setup) {
         const { withFolder } = await import("./folder/hold.ts");
         return withFolder(setup, input.research_directory, context, async (folder) => {
           try {
-            return { ...(await run(folder, input, context)), research_directory: folder.path };
+            const summary = await run(folder, input, context);
+            const usage = folder.meter.spent.length > 0 ? folder.meter.usage() : undefined;
+            const fallbacks = folder.fallbacks.length > 0 ? folder.fallbacks : undefined;
+            return { ...summary, research_directory: folder.path, usage, fallbacks };
           } catch (error) {
             if (error instanceof ToolFailure)
               Object.assign(error.output as object, { research_directory: folder.path });
@@ -93,9 +96,10 @@ export function researchTools(setup: Setup) {
     queries: step({
       name: "generate_next_queries",
       description:
-        "Use after reading, at the start of each search round. Returns queries, each with its reason, for what all the sources so far leave uncovered, and never one already run. None means that the rounds are over. Changes only the index in .nova/.",
+        "Use after reading, at the start of each search round. Returns queries, each with its reason, for what all the sources so far leave uncovered, and never one already run. None means that the rounds are over. Changes only caches in .nova/.",
       input: inFolder.extend({ n_queries: z.int().min(1).max(50).default(5).describe("The most queries to return.") }),
-      run: async (folder, { n_queries }) => (await import("./steps/queries.ts")).nextQueries(folder, n_queries),
+      run: async (folder, { n_queries }, context) =>
+        (await import("./steps/queries.ts")).nextQueries(folder, n_queries, context),
     }),
     search: step({
       name: "run_perplexity_research",
@@ -113,14 +117,15 @@ export function researchTools(setup: Setup) {
       description:
         "Use after the last search round, to keep the relevant, trustworthy results and drop duplicates. Returns each result with the reason, and records the same in .nova/.",
       input: inFolder,
-      run: async (folder) => (await import("./steps/keep.ts")).keepResults(folder),
+      run: async (folder, _, context) => (await import("./steps/keep.ts")).keepResults(folder, context),
     }),
     pick: step({
       name: "select_research_sources_to_scrape",
       description:
         "Use after choosing the results to keep, to pick the diverse few that close the most gaps. Returns them with reasons, and records them in .nova/ in place of any earlier picks.",
       input: inFolder.extend({ max_sources: z.int().min(0).max(100).default(5).describe("The most results to pick.") }),
-      run: async (folder, { max_sources }) => (await import("./steps/pick.ts")).pickResults(folder, max_sources),
+      run: async (folder, { max_sources }, context) =>
+        (await import("./steps/pick.ts")).pickResults(folder, max_sources, context),
     }),
     found: reader("scrape_research_urls", "found", "Use after picking search results, to read them in full."),
     write: step({
@@ -128,7 +133,7 @@ export function researchTools(setup: Setup) {
       description:
         "Use last, to write research.md: exact, linked quotes for each section, the gaps, the source list and the full texts. Returns its path and the coverage of each section. A research.md that the user has edited is first saved under a dated name.",
       input: inFolder,
-      run: async (folder) => (await import("./steps/write.ts")).writeReport(folder),
+      run: async (folder, _, context) => (await import("./steps/write.ts")).writeReport(folder, context),
     }),
   };
 }

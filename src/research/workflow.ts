@@ -2,16 +2,20 @@ import * as z from "zod";
 import { readStored } from "../core/stored.ts";
 import { type Context, type Tool, ToolFailure } from "../core/tool.ts";
 import { DeniedError } from "../host/context.ts";
-import { FINDINGS, FINDINGS_FILE, type Findings } from "./findings.ts";
+import type { Usage } from "../models/meter.ts";
+import { type Fallback, FINDINGS, FINDINGS_FILE, type Findings } from "./findings.ts";
 import type { Folder } from "./folder/folder.ts";
 import { withFolder } from "./folder/hold.ts";
+import { allSources } from "./folder/inventory.ts";
+import { reviewPicks, reviewQueries } from "./review.ts";
 import { HOW_TO_SEARCH, providerOf, type Setup } from "./setup.ts";
 import { DEFAULT_ROUNDS, STAGES } from "./stages.ts";
 import { newResultsOf, roundsSoFar } from "./steps/search.ts";
 import type { Written } from "./steps/write.ts";
 import { inFolder, LONGEST_MS, type ResearchTools, researchTools } from "./tools.ts";
 
-const input = inFolder.extend({ rounds: z.int().min(0).default(DEFAULT_ROUNDS) });
+const input = inFolder.extend({ rounds: z.int().min(0).default(DEFAULT_ROUNDS), review: z.boolean().default(false) });
+type Input = z.infer<typeof input>;
 
 export interface Research extends Findings {
   folder: string;
@@ -20,7 +24,9 @@ export interface Research extends Findings {
   backup?: string;
   /** The tools that failed altogether, or were denied. */
   errors: { tool: string; error: string }[];
-  usage: { searches: number; costUsd: number };
+  fallbacks: Fallback[];
+  /** What this run paid for. A stored search or reply costs nothing. */
+  usage: Usage;
 }
 
 /** Calls a tool on the folder. A failure is noted and gives nothing, so that the other steps go on. */
@@ -30,7 +36,7 @@ type Attempt = <Input, Output>(tool: Tool<Input, Output>, more?: Partial<Input>)
 async function searchRounds(
   folder: Folder,
   tools: ResearchTools,
-  most: number,
+  { rounds: most, review }: Input,
   attempt: Attempt,
   context: Context,
 ): Promise<void> {
@@ -48,14 +54,18 @@ async function searchRounds(
     return !last || newResultsOf(folder, last) > 0;
   };
   for (let round = unfinished.length; round < most && (await context.step("another round", isWorthAnother)); round++) {
-    const queries = (await attempt(tools.queries))?.queries.map(({ query }) => query) ?? [];
+    const proposed = (await attempt(tools.queries))?.queries ?? [];
+    const queries =
+      review && proposed.length > 0
+        ? await reviewQueries(folder, proposed, context)
+        : proposed.map(({ query }) => query);
     if (queries.length === 0 || (await attempt(tools.search, { queries }))?.status !== "done") return;
   }
 }
 
-async function research(folder: Folder, rounds: number, context: Context): Promise<Research> {
+async function research(folder: Folder, input: Input, context: Context): Promise<Research> {
   const tools = researchTools(folder.setup);
-  const startedAt = await context.step("start", () => new Date().toISOString());
+
   const errors: Research["errors"] = [];
   const outputs = new Map<Tool, unknown>();
 
@@ -72,16 +82,15 @@ async function research(folder: Folder, rounds: number, context: Context): Promi
   };
 
   for (const stage of STAGES) {
-    if (stage.kind === "rounds") await searchRounds(folder, tools, rounds, attempt, context);
+    if (stage.kind === "rounds") await searchRounds(folder, tools, input, attempt, context);
     else await Promise.all(stage.tools.map((name) => attempt(tools[name] as Tool)));
+    if (stage.kind === "together" && stage.reviewed && input.review) await reviewPicks(folder, context);
   }
 
-  const searches = folder.searches.state.searches.filter(({ at }) => at >= startedAt);
-  const usage = { searches: searches.length, costUsd: searches.reduce((total, { costUsd = 0 }) => total + costUsd, 0) };
+  const account = { errors, fallbacks: folder.fallbacks, usage: folder.meter.usage() };
   const written = outputs.get(tools.write) as Written | undefined;
   const findings = written && readStored(folder.stateFile(FINDINGS_FILE), FINDINGS);
   if (!findings) {
-    const { allSources } = await import("./folder/inventory.ts");
     const sources = (await allSources(folder)).map(({ id, origin, ...source }) => ({
       id,
       origin,
@@ -92,17 +101,16 @@ async function research(folder: Folder, rounds: number, context: Context): Promi
       folder: folder.path,
       sources,
       sections: [],
-      errors,
-      usage,
+      ...account,
     } satisfies Research);
   }
   if (folder.setup.settings.search !== "none" && !providerOf(folder.setup.settings))
     context.emit({ type: "notice", message: HOW_TO_SEARCH });
-  return { folder: folder.path, file: written.file, backup: written.backup, ...findings, errors, usage };
+  return { folder: folder.path, file: written.file, backup: written.backup, ...findings, ...account };
 }
 
 /** The whole job as one tool. It holds the folder from first step to last. */
-export function workflow(setup: Setup): Tool<z.infer<typeof input>, Research> {
+export function workflow(setup: Setup): Tool<Input, Research> {
   return {
     name: "research",
     description: "Use to turn the brief in a folder into research.md. Returns the sources, quotes and gaps.",
@@ -111,7 +119,7 @@ export function workflow(setup: Setup): Tool<z.infer<typeof input>, Research> {
     idempotent: true,
     openWorld: true,
     timeoutMs: 6 * LONGEST_MS,
-    run: ({ research_directory, rounds }, context) =>
-      withFolder(setup, research_directory, context, (folder) => research(folder, rounds, context)),
+    run: (given, context) =>
+      withFolder(setup, given.research_directory, context, (folder) => research(folder, given, context)),
   };
 }

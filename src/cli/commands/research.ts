@@ -1,10 +1,13 @@
 import { UsageError } from "../../core/errors.ts";
 import { count } from "../../core/text.ts";
 import { Gate, type Result } from "../../host/gate.ts";
+import { findBrief } from "../../research/brief/brief.ts";
+import { resolveFolder } from "../../research/folder/hold.ts";
 import { folderForQuestion, isQuestion } from "../../research/question.ts";
 import { providerOf } from "../../research/setup.ts";
 import { type Research, workflow } from "../../research/workflow.ts";
 import { EXIT } from "../exit.ts";
+import { settleModel, usageTable } from "../models.ts";
 import { note, print, printJson } from "../output.ts";
 import { researchOrigin, researchSetup, type SetupFlags } from "../research-setup.ts";
 import { drive, reportUnfinished } from "../run.ts";
@@ -12,6 +15,7 @@ import { drive, reportUnfinished } from "../run.ts";
 export interface ResearchFlags extends SetupFlags {
   rounds?: number;
   strict?: boolean;
+  review?: boolean;
 }
 
 /** The tools whose closing words are part of the command's own. */
@@ -36,16 +40,21 @@ export function reportResearch(result: Result, { json, strict }: ResearchFlags):
   const research = result.output as Research;
   if (research.backup)
     note(`The research.md that was there was not as Nova wrote it. It is saved as ${research.backup}`);
+  if (research.usage.calls > 0) note(usageTable(research.usage));
   if (json) printJson(research);
   else print(summaryOf(research));
-  return strict && research.sources.some(({ reason }) => reason) ? EXIT.failed : EXIT.done;
+  const isShort = research.errors.length > 0 || research.sources.some(({ reason }) => reason);
+  return (strict && isShort) || research.fallbacks.some(({ needsUser }) => needsUser) ? EXIT.failed : EXIT.done;
 }
 
 export async function run(target: string | undefined, given: ResearchFlags): Promise<number> {
   const flags = { ...given };
   const setup = await researchSetup(flags);
   let folder = target ?? ".";
-  if (isQuestion(setup.root, folder)) {
+  const isAsked = isQuestion(setup.root, folder);
+  if (!isAsked) findBrief(resolveFolder(setup.root, folder));
+  await settleModel(setup.settings);
+  if (isAsked) {
     if (setup.settings.search === "none")
       throw new UsageError(
         "A question is answered by searching, and search is turned off. Add --search PROVIDER, or name a folder.",
@@ -57,7 +66,7 @@ export async function run(target: string | undefined, given: ResearchFlags): Pro
   }
   const gate = new Gate([workflow(setup)], setup.settings, researchOrigin(flags));
   try {
-    const input = { research_directory: folder, rounds: flags.rounds };
+    const input = { research_directory: folder, rounds: flags.rounds, review: flags.review };
     return reportResearch(await drive((caller) => gate.call("research", input, caller), QUIET), flags);
   } finally {
     gate.close();

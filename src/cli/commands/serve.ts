@@ -15,6 +15,7 @@ export async function run(targets: string[], flags: ServeFlags): Promise<number>
   const unknown = targets.find((target) => target !== "research");
   if (unknown) throw new UsageError(`${unknown}: not a target that can be served. The only one is \`research\`.`);
   const setup = await researchSetup(flags);
+  if (setup.settings.model) (await import("../../models/providers.ts")).checkModels(setup.settings);
   const definition = researchServer(setup);
   const gate = new Gate(definition.tools, setup.settings, researchOrigin(flags));
   if (flags.describe) {

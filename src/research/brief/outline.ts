@@ -10,6 +10,8 @@ export interface Section {
   /** What the title is about, without its number. Empty for a bare introduction or conclusion. */
   topic: string;
   points: string[];
+  /** What a model made of the topic and points. */
+  questions?: string[];
 }
 
 export interface Outline {

@@ -7,7 +7,7 @@ const CANDIDATES = 30;
 const APPARATUS =
   /^[\d.\s]*(references|bibliography|works cited|see also|further reading|external links|(table of )?contents|tree|acknowledge?ments?)$/i;
 
-/** One thing that a section wants evidence for: its topic, or one of its points. */
+/** One thing that a section wants evidence for: its topic, one of its points, or a model's question. */
 export interface Need {
   section: Section;
   text: string;
@@ -16,7 +16,7 @@ export interface Need {
   candidates: Match[];
   /** Those of them that speak to it. */
   matches: Match[];
-  /** Whether it is a gap if nothing does. A topic that has points is not, nor is anything in a bare introduction. */
+  /** Whether it is a gap if nothing does. Only the finest account of a section can be, and nothing in a bare introduction. */
   required: boolean;
 }
 
@@ -30,9 +30,12 @@ export function needsOf(sections: Section[], relevance: Relevance): Need[] {
   }
 
   return sections.flatMap((section) => {
-    const { topic, points } = section;
-    const ofPoints = points.map((point) => need(section, point, topic, topic !== ""));
-    return topic ? [need(section, topic, "", points.length === 0), ...ofPoints] : ofPoints;
+    const { topic, points, questions = [] } = section;
+    const ofPoints = points.map((point) => need(section, point, topic, topic !== "" && questions.length === 0));
+    const ofQuestions = questions.map((question) => need(section, question, "", true));
+    return topic
+      ? [need(section, topic, "", points.length + questions.length === 0), ...ofQuestions, ...ofPoints]
+      : ofPoints;
   });
 }
 

@@ -1,7 +1,10 @@
-// Chooses each section's quotes from what retrieval found, with no model.
+// Gives each section its quotes: those that a model picked, or else the best that retrieval found.
+
 import type { Match } from "../../knowledge/relevance.ts";
 import type { Section } from "../brief/outline.ts";
 import type { ReadSource } from "../folder/source.ts";
+import type { Offer as Picked } from "../model/offers.ts";
+import type { Judgement, Statement } from "../model/synthesis.ts";
 import { type Excerpt, excerptsOf } from "./excerpts.ts";
 import type { Need } from "./needs.ts";
 import { type Quote, Quoted } from "./quoted.ts";
@@ -15,6 +18,8 @@ export interface Evidence {
   gaps: string[];
   /** Other sections that hold the only evidence for one of its points, as no quote is given twice. */
   seeAlso: Section[];
+  /** Where a model chose the quotes. */
+  byModel?: { questions: string[]; summary: Statement<Quote>[]; disagreements: Statement<Quote>[]; dropped: number };
 }
 
 interface Offer {
@@ -28,20 +33,42 @@ export function standing({ marked, group }: ReadSource): number {
   return marked ? 2 : group === "snippet" ? 0 : 1;
 }
 
-export function selectEvidence(needs: Need[], sources: ReadSource[]): Evidence[] {
+/** A passage that another section has quoted already is cited there, and not repeated. */
+function adopt({ picks, questions, summary, disagreements, dropped }: Judgement, into: Evidence, quoted: Quoted): void {
+  const { section } = into;
+  const asQuote = (offer: Picked, answers: string[] = []): Quote => ({ ...offer, section, answers });
+  for (const { offer, answers } of picks) {
+    const holder = quoted.holderOf(offer.source, offer);
+    if (holder && holder.section !== section && !into.seeAlso.includes(holder.section))
+      into.seeAlso.push(holder.section);
+    if (holder) continue;
+    const quote = asQuote(offer, answers);
+    quoted.add(quote);
+    into.quotes.push(quote);
+  }
+  const cited = ({ text, cites }: Statement<Picked>): Statement<Quote> => ({
+    text,
+    cites: cites.map((offer) => asQuote(offer)),
+  });
+  into.gaps = questions.filter((question) => !picks.some(({ answers }) => answers.includes(question)));
+  into.byModel = { questions, summary: summary.map(cited), disagreements: disagreements.map(cited), dropped };
+}
+
+export function selectEvidence(all: Need[], sources: ReadSource[], judged: Map<Section, Judgement>): Evidence[] {
+  const needs = all.filter(({ section }) => !judged.has(section));
   const byId = new Map(sources.map((source) => [source.id, source]));
   const quoted = new Quoted();
   const evidence = new Map<Section, Evidence>(
-    needs.map(({ section }) => [section, { section, quotes: [], gaps: [], seeAlso: [] }]),
+    all.map(({ section }) => [section, { section, quotes: [], gaps: [], seeAlso: [] }]),
   );
 
   const offers = new Map(
     needs.map((need) => {
-      const all = need.matches.flatMap((match) => {
+      const found = need.matches.flatMap((match) => {
         const source = byId.get(match.document);
         return source ? { need, match, source } : [];
       });
-      return [need, all.sort((a, b) => standing(b.source) - standing(a.source))];
+      return [need, found.sort((a, b) => standing(b.source) - standing(a.source))];
     }),
   );
 
@@ -93,6 +120,10 @@ export function selectEvidence(needs: Need[], sources: ReadSource[]): Evidence[]
     }
   }
 
+  for (const into of evidence.values()) {
+    const judgement = judged.get(into.section);
+    if (judgement) adopt(judgement, into, quoted);
+  }
   // Where two sections want one sentence, the one that it fits best gets it. An introduction takes what is left.
   const claim = (need: Need): number => (need.section.topic ? (need.matches[0]?.fit ?? 0) : 0);
   for (const need of needs.toSorted((a, b) => claim(b) - claim(a))) {
@@ -105,8 +136,9 @@ export function selectEvidence(needs: Need[], sources: ReadSource[]): Evidence[]
     one.gaps.sort((a, b) => place(a) - place(b));
     one.quotes.sort((a, b) => place(a.answers[0]) - place(b.answers[0]));
     const { topic } = one.section;
-    if (topic) fill(one);
-    if (topic && one.quotes.length + one.seeAlso.length === 0 && !one.gaps.includes(topic)) one.gaps.unshift(topic);
+    if (topic && !one.byModel) fill(one);
+    if (topic && !one.byModel && one.quotes.length + one.seeAlso.length === 0 && !one.gaps.includes(topic))
+      one.gaps.unshift(topic);
     one.quotes.sort((a, b) => standing(b.source) - standing(a.source));
   }
   return [...evidence.values()].filter(({ section, quotes }) => section.topic || quotes.length > 0);

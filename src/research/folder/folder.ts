@@ -2,8 +2,14 @@ import path from "node:path";
 import { sha256 } from "../../core/text.ts";
 import { PassageIndex } from "../../knowledge/passage-index.ts";
 import { Relevance } from "../../knowledge/relevance.ts";
+import { Meter } from "../../models/meter.ts";
+import type { Model } from "../../models/model.ts";
+import { type ModelStep, modelFor } from "../../models/providers.ts";
 import type { Sources } from "../../sources/open.ts";
+import type { Transcribe } from "../../sources/youtube.ts";
 import { type Brief, parseBrief } from "../brief/brief.ts";
+import type { Section } from "../brief/outline.ts";
+import type { Fallback } from "../findings.ts";
 import { STATE_FOLDER } from "../names.ts";
 import type { Setup } from "../setup.ts";
 import { Searches } from "./searches.ts";
@@ -17,6 +23,12 @@ export class Folder {
   readonly store: SourceStore;
   readonly searches: Searches;
   readonly index: PassageIndex;
+  readonly meter: Meter;
+  /** The model's questions for each section of a brief. */
+  readonly plans = new WeakMap<Brief, Map<Section, string[]>>();
+  readonly #models = new Map<string, Model>();
+  /** Where a model failed, and its step went by rules. */
+  fallbacks: Fallback[] = [];
   brief: Brief;
   #briefText: string;
   #network?: Promise<Sources>;
@@ -26,6 +38,7 @@ export class Folder {
     this.setup = setup;
     this.brief = parseBrief(briefText, folder);
     this.#briefText = briefText;
+    this.meter = new Meter(setup.settings.budgetUsd);
     this.store = new SourceStore(folder);
     this.searches = new Searches(folder);
     this.index = new PassageIndex(this.stateFile("index.db"));
@@ -59,8 +72,21 @@ export class Folder {
   }
 
   network(): Promise<Sources> {
-    this.#network ??= import("../../sources/open.ts").then(({ openSources }) => openSources(this.setup.settings));
+    const transcribe: Transcribe = async (url, signal) =>
+      (await import("../model/transcribe.ts")).transcribe(this, url, signal);
+    this.#network ??= import("../../sources/open.ts").then(({ openSources }) =>
+      openSources(this.setup.settings, { transcribe }),
+    );
     return this.#network;
+  }
+
+  /** Steps with the same model share it, and so its limit on calls at once. */
+  async model(step: ModelStep): Promise<Model> {
+    const { Model } = await import("../../models/model.ts");
+    const id = modelFor(this.setup.settings, step) ?? "";
+    const model = this.#models.get(id) ?? new Model(this.setup.settings, id, this.meter);
+    this.#models.set(id, model);
+    return model;
   }
 
   async close(): Promise<void> {

@@ -98,10 +98,8 @@ export function freshResults(folder: Folder, known: ReadSource[]): Found[] {
   return folder.searches.found().filter(({ url }) => !read.has(normalise(url)));
 }
 
-/** A result that has not been judged yet counts as kept. */
 export function keptResults(folder: Folder, known: ReadSource[]): Found[] {
-  const dropped = new Set(folder.searches.state.verdicts.filter(({ kept }) => !kept).map(({ url }) => url));
-  return freshResults(folder, known).filter(({ url }) => !dropped.has(url));
+  return freshResults(folder, known).filter(({ url }) => !folder.searches.isDropped(url));
 }
 
 function adds(snippet: ReadSource, page: Source | undefined): boolean {

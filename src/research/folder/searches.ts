@@ -19,10 +19,9 @@ const search = z.object({
   at: z.string(),
   results: z.array(result).optional(),
   error: z.string().optional(),
-  costUsd: z.number().optional(),
 });
 const round = z.object({ provider: z.string(), outline: z.string(), queries: z.array(z.string()) });
-const verdict = z.object({ url: z.string(), kept: z.boolean(), reason: z.string() });
+const verdict = z.object({ url: z.string(), kept: z.boolean(), reason: z.string(), rating: z.number().optional() });
 const pick = z.object({ url: z.string(), reason: z.string() });
 const FORMAT = {
   version: 1,
@@ -31,6 +30,8 @@ const FORMAT = {
     searches: z.array(search),
     verdicts: z.array(verdict),
     picks: z.array(pick),
+    /** By address: where the user, in a review, ticked a result or unticked it. */
+    choices: z.record(z.string(), z.boolean()),
   }),
 };
 
@@ -59,7 +60,7 @@ export class Searches {
 
   constructor(folder: string) {
     this.#file = path.join(folder, STATE_FOLDER, "search.json");
-    this.#state = readStored(this.#file, FORMAT) ?? { rounds: [], searches: [], verdicts: [], picks: [] };
+    this.#state = readStored(this.#file, FORMAT) ?? { rounds: [], searches: [], verdicts: [], picks: [], choices: {} };
   }
 
   get state(): Readonly<State> {
@@ -70,6 +71,12 @@ export class Searches {
     const state = { ...this.#state, ...change };
     writeStored(this.#file, FORMAT, state, { durable: true });
     this.#state = state;
+  }
+
+  /** Whether a result was dropped, or unticked by the user. One that has not been judged yet was not. */
+  isDropped(url: string): boolean {
+    const { choices, verdicts } = this.#state;
+    return !(choices[url] ?? verdicts.find((verdict) => verdict.url === url)?.kept ?? true);
   }
 
   /** With no provider, a search on any. */

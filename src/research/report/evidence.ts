@@ -1,8 +1,9 @@
-import { clip } from "../../core/text.ts";
+import { clip, count } from "../../core/text.ts";
 import { fence } from "../../sources/readers/markup.ts";
 import type { Quote } from "../evidence/quoted.ts";
 import type { Evidence } from "../evidence/select.ts";
 import type { ReadSource } from "../folder/source.ts";
+import type { Statement } from "../model/synthesis.ts";
 import { destination, inert, literal } from "./inert.ts";
 import { placeOf } from "./places.ts";
 import { titleOf } from "./source-list.ts";
@@ -21,7 +22,11 @@ function quotation(quote: Quote, numbers: Numbers): string {
   const { source, section, answers } = quote;
   const { label, link, storedLink } = placeOf(quote);
   const name = literal([clip(titleOf(source), 80), label].filter(Boolean).join(", "));
-  const points = answers.filter((answer) => answer !== section.topic).map((answer) => literal(clip(answer, 70)));
+  const named = (answer: string): string => {
+    const number = (section.questions?.indexOf(answer) ?? -1) + 1;
+    return number > 0 ? `question ${number}` : literal(clip(answer, 70));
+  };
+  const points = answers.filter((answer) => answer !== section.topic).map(named);
   const facts = [
     `— [${numbers.get(source)}] [${name}](${destination(link)})`,
     source.group === "snippet" && "search snippet",
@@ -32,10 +37,32 @@ function quotation(quote: Quote, numbers: Numbers): string {
   return `${body(quote).replace(/^/gm, "> ").replace(/^> $/gm, ">")}\n\n${facts.filter(Boolean).join(" · ")}`;
 }
 
-function section({ section, quotes, gaps, seeAlso }: Evidence, numbers: Numbers): string[] {
-  const parts = [`### ${literal(section.title)}`, ...quotes.map((quote) => quotation(quote, numbers))];
+function statements(all: Statement<Quote>[], numbers: Numbers): string {
+  const citation = (quote: Quote): string => `[[${numbers.get(quote.source)}]](${destination(placeOf(quote).link)})`;
+  return all.map(({ text, cites }) => `${literal(text)} ${[...new Set(cites.map(citation))].join(" ")}`).join(" ");
+}
+
+function modelWritten({ section: { questions = [] }, byModel }: Evidence, numbers: Numbers): string[] {
+  const { summary = [], disagreements = [], dropped = 0 } = byModel ?? {};
+  const parts = [
+    questions.length > 0 &&
+      `**Questions (model-written):**\n\n${questions.map((question, at) => `${at + 1}. ${literal(question)}`).join("\n")}`,
+    summary.length > 0 && `**Summary (model-written):** ${statements(summary, numbers)}`,
+    disagreements.length > 0 && `**Where sources disagree (model-written):** ${statements(disagreements, numbers)}`,
+    dropped > 0 && `*Left out: ${count(dropped, "model-written sentence")} that the cited passages did not bear out.*`,
+  ];
+  return parts.filter((part) => part !== false);
+}
+
+function section(evidence: Evidence, numbers: Numbers): string[] {
+  const { section, quotes, gaps, seeAlso } = evidence;
+  const parts = [
+    `### ${literal(section.title)}`,
+    ...modelWritten(evidence, numbers),
+    ...quotes.map((quote) => quotation(quote, numbers)),
+  ];
   if (seeAlso.length > 0)
-    parts.push(`Its evidence is also quoted under ${seeAlso.map(({ title }) => `“${literal(title)}”`).join(" and ")}.`);
+    parts.push(`Its evidence is also quoted under ${seeAlso.map(({ title }) => `*${literal(title)}*`).join(" and ")}.`);
   if (gaps.length > 0)
     parts.push("**Gap.** Nothing was found in the sources on:", gaps.map((gap) => `- ${literal(gap)}`).join("\n"));
   return parts;

@@ -1,6 +1,8 @@
 // The first part of research.md: what was read, what failed, and how well each section is covered.
+
 import { count } from "../../core/text.ts";
 import type { Evidence } from "../evidence/select.ts";
+import type { Fallback } from "../findings.ts";
 import type { Search } from "../folder/searches.ts";
 import { type Group, isRead, type Source } from "../folder/source.ts";
 import type { Numbers } from "./evidence.ts";
@@ -46,6 +48,22 @@ function searched(searches: Search[]): string[] {
   return ["**Searched for:**", lines.join("\n")];
 }
 
+function withoutModel(fallbacks: Fallback[]): string[] {
+  const lines = [...new Set(fallbacks.map(({ reason }) => reason))].map((reason) => {
+    const steps = fallbacks.filter((fallback) => fallback.reason === reason).map(({ step }) => step);
+    return `- ${steps.join(", ")}: ${literal(reason)}`;
+  });
+  return lines.length > 0
+    ? ["**Done by retrieval and rules, wholly or in part, instead of by the model:**", lines.join("\n")]
+    : [];
+}
+
+export function legend(evidence: Evidence[], model = ""): string {
+  const quotes = "Every quote is copied exactly from its source, and links to its place there and in the stored text.";
+  if (!evidence.some(({ byModel }) => byModel)) return quotes;
+  return `${quotes} Only block quotes are the sources' words. A model (${literal(model)}) chose them, and wrote what is marked model-written; each such sentence links to the passages that it rests on.`;
+}
+
 function coverage(evidence: Evidence[], numbers: Numbers): string[] {
   const rows = evidence.map(({ section, quotes, gaps, seeAlso }) => {
     const cited = [...new Set(quotes.map(({ source }) => numbers.get(source) ?? 0))].sort((a, b) => a - b);
@@ -62,12 +80,19 @@ function coverage(evidence: Evidence[], numbers: Numbers): string[] {
     : [];
 }
 
-export function overview(sources: Source[], searches: Search[], evidence: Evidence[], numbers: Numbers): string {
+export function overview(
+  sources: Source[],
+  searches: Search[],
+  fallbacks: Fallback[],
+  evidence: Evidence[],
+  numbers: Numbers,
+): string {
   return [
     "## Overview",
     whatWasRead(sources),
     ...failures(sources),
     ...searched(searches),
+    ...withoutModel(fallbacks),
     ...coverage(evidence, numbers),
   ].join("\n\n");
 }

@@ -1,7 +1,9 @@
 import { count } from "../../core/text.ts";
+import type { Context } from "../../core/tool.ts";
 import { textTerms } from "../../knowledge/terms.ts";
 import type { Folder } from "../folder/folder.ts";
 import type { Verdict } from "../folder/searches.ts";
+import { judgeResults } from "../model/judge.ts";
 import { done, type Summary, skipped } from "../summary.ts";
 import { type Weighed, weighResults } from "./results.ts";
 
@@ -26,13 +28,20 @@ function judge({ url, fits, fitToQuery }: Weighed): Verdict {
 
 export async function keepResults(
   folder: Folder,
+  context: Context,
 ): Promise<Summary & { kept?: Omit<Verdict, "kept">[]; dropped?: Omit<Verdict, "kept">[] }> {
-  const { results } = await weighResults(folder);
+  const { results } = await weighResults(folder, context);
   if (results.length === 0) return skipped("There are no search results to judge.");
 
+  const bestFit = ({ fits, fitToQuery }: Weighed): number => Math.max(fitToQuery, ...fits.values());
+  const rated = await judgeResults(
+    folder,
+    results.toSorted((a, b) => bestFit(b) - bestFit(a)),
+    context,
+  );
   const originals: { url: string; terms: Set<string> }[] = [];
   const verdicts = results.map((result): Verdict => {
-    const verdict = judge(result);
+    const verdict = rated.find(({ url }) => url === result.url) ?? judge(result);
     const terms = new Set(textTerms(result.snippet || result.title));
     const twin = verdict.kept && originals.find((other) => overlap(terms, other.terms) >= SAME_TEXT);
     if (twin) return { url: result.url, kept: false, reason: `The same text as ${twin.url}` };

@@ -1,4 +1,5 @@
 import { count } from "../../core/text.ts";
+import type { Context } from "../../core/tool.ts";
 import { classify, normalise } from "../../sources/reference.ts";
 import type { Need } from "../evidence/needs.ts";
 import type { Folder } from "../folder/folder.ts";
@@ -12,10 +13,13 @@ const ALREADY_SERVED = 0.25;
 /** What a result is worth for each earlier pick from its site. */
 const SAME_SITE = 0.5;
 
+/** Beside a model's ratings, from 1 to 3. */
+const UNRATED = 1.5;
+
 const siteOf = (url: string): string => new URL(url).host.replace(/^www\./, "");
 
 /** Takes the result that adds most, again and again. */
-function choose(candidates: Weighed[], gaps: Set<Need>, most: number): Pick[] {
+function choose(candidates: Weighed[], gaps: Set<Need>, ratings: Map<string, number>, most: number): Pick[] {
   const left = new Set(candidates);
   const open = new Set(gaps);
   const picks: Pick[] = [];
@@ -24,7 +28,11 @@ function choose(candidates: Weighed[], gaps: Set<Need>, most: number): Pick[] {
     // Squared, so that brushing many needs counts for less than meeting one.
     const served = [...fits].map(([need, fit]) => Math.min(fit, 1.5) ** 2 * (open.has(need) ? 1 : ALREADY_SERVED));
     const neighbours = picks.filter((pick) => siteOf(pick.url) === siteOf(url)).length;
-    return served.reduce((total, one) => total + one, 0.01 * fitToQuery) * SAME_SITE ** neighbours;
+    return (
+      served.reduce((total, one) => total + one, 0.01 * (1 + fitToQuery)) *
+      SAME_SITE ** neighbours *
+      (ratings.get(url) ?? UNRATED) ** 2
+    );
   }
 
   while (picks.length < most && left.size > 0) {
@@ -38,14 +46,25 @@ function choose(candidates: Weighed[], gaps: Set<Need>, most: number): Pick[] {
   return picks;
 }
 
-export async function pickResults(folder: Folder, most: number): Promise<Summary & { picked: Pick[] }> {
-  const { results, gaps } = await weighResults(folder);
-  const dropped = folder.searches.state.verdicts.filter(({ kept }) => !kept).map(({ url }) => url);
+export async function pickResults(
+  folder: Folder,
+  most: number,
+  context: Context,
+): Promise<Summary & { picked: Pick[] }> {
+  const { results, gaps } = await weighResults(folder, context);
+  const { verdicts, choices } = folder.searches.state;
   // A link of the brief's has had its try, and a video has no page to read.
-  const unwanted = new Set([...dropped, ...linkedInBrief(folder).map(({ origin }) => origin)].map(normalise));
-  const candidates = results.filter(({ url }) => !unwanted.has(normalise(url)) && classify(url) !== "youtube");
+  const inBrief = new Set(linkedInBrief(folder).map(({ origin }) => normalise(origin)));
+  const candidates = results.filter(
+    ({ url }) => !folder.searches.isDropped(url) && !inBrief.has(normalise(url)) && classify(url) !== "youtube",
+  );
+  const ratings = new Map(verdicts.map(({ url, rating = UNRATED }) => [url, rating]));
 
-  const picked = choose(candidates, gaps, most);
+  // Each result that the user unticked leaves its place empty.
+  const ticked = Object.keys(choices).filter((url) => choices[url]);
+  const places = most - (Object.keys(choices).length - ticked.length);
+  const best = choose(candidates, gaps, ratings, Math.max(0, places)).filter(({ url }) => !ticked.includes(url));
+  const picked = [...best, ...ticked.map((url) => ({ url, reason: "Chosen by the user." }))];
   if (picked.length + folder.searches.state.picks.length > 0) folder.searches.update({ picks: picked });
   if (picked.length === 0) return { ...skipped("There are no kept results to pick from."), picked };
   return { ...done(`Picked ${picked.length} of ${count(candidates.length, "kept result")} to read in full.`), picked };

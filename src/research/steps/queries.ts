@@ -1,5 +1,7 @@
 // Writes search queries for the gaps. Their words come from the brief alone, so nothing of a local file is sent out.
+
 import { clip, count } from "../../core/text.ts";
+import type { Context } from "../../core/tool.ts";
 import { ceilingOf } from "../../knowledge/relevance.ts";
 import { queryTerms } from "../../knowledge/terms.ts";
 import { subjectWords } from "../brief/roles.ts";
@@ -8,6 +10,8 @@ import type { Folder } from "../folder/folder.ts";
 import { briefSources, keptResults, pickedPages, snippetOf } from "../folder/inventory.ts";
 import { sameQuery } from "../folder/searches.ts";
 import { isRead } from "../folder/source.ts";
+import { writeQueries } from "../model/queries.ts";
+import { plannedSections } from "../model/questions.ts";
 import { providerOf } from "../setup.ts";
 import { done, type Summary, skipped } from "../summary.ts";
 
@@ -40,14 +44,19 @@ function phrasings({ text, section }: Need, title = ""): string[] {
   return own.length > 0 ? wordings.map((words) => clip(words.join(" "), 300)) : [text];
 }
 
-export async function nextQueries(folder: Folder, most: number): Promise<Summary & { queries: Query[] }> {
+export async function nextQueries(
+  folder: Folder,
+  most: number,
+  context: Context,
+): Promise<Summary & { queries: Query[] }> {
+  const sections = await plannedSections(folder, context);
   const read = (await briefSources(folder)).filter(isRead);
   const pages = pickedPages(folder).flatMap((page) => {
     const { document } = folder.store.get(page.id);
     return document ? { ...page, status: "read" as const, document } : [];
   });
   const snippets = keptResults(folder, read).map(snippetOf);
-  const gaps = needsOf(folder.brief.sections, folder.over([...read, ...pages, ...snippets])).filter(isGap);
+  const gaps = needsOf(sections, folder.over([...read, ...pages, ...snippets])).filter(isGap);
   if (gaps.length === 0) return { ...skipped("The sources so far leave nothing uncovered."), queries: [] };
 
   const provider = providerOf(folder.setup.settings);
@@ -60,8 +69,18 @@ export async function nextQueries(folder: Folder, most: number): Promise<Summary
   });
 
   // Gaps that have not been searched for come first, and each section's first gap before any section's second.
+  candidates.sort((a, b) => a.tried - b.tried || a.place - b.place);
+  const byModel = await writeQueries(
+    folder,
+    candidates.map(({ gap }) => gap),
+    most,
+    context,
+  );
+  const unrun = byModel.filter(({ query }) => !folder.searches.find(query, provider));
+  const choices = unrun.length > 0 ? unrun.map(({ gap, query }) => ({ gap, fresh: [query] })) : candidates;
+
   const queries: Query[] = [];
-  for (const { gap, fresh } of candidates.sort((a, b) => a.tried - b.tried || a.place - b.place)) {
+  for (const { gap, fresh } of choices) {
     const query = fresh.find((one) => !queries.some((other) => sameQuery(other.query, one)));
     const what = gap.text === gap.section.topic ? "" : `"${clip(gap.text, 120)}" in `;
     if (query && queries.length < most)

@@ -3,13 +3,16 @@ import { count, oneLine } from "../../core/text.ts";
 import type { Context } from "../../core/tool.ts";
 import { normalise } from "../../sources/reference.ts";
 import type { Provider } from "../../sources/search/providers.ts";
+import { keyOf } from "../../sources/services.ts";
 import type { Folder } from "../folder/folder.ts";
 import { linkedInBrief } from "../folder/inventory.ts";
-import { type Round, type Search, sameQuery } from "../folder/searches.ts";
+import { type Result, type Round, type Search, sameQuery } from "../folder/searches.ts";
 import { HOW_TO_SEARCH, providerOf } from "../setup.ts";
 import { done, failed, type Summary, skipped } from "../summary.ts";
 
 const RESULTS_PER_QUERY = 5;
+/** No paid provider's list price for one search is higher. */
+const MOST_USD_PER_SEARCH = 0.01;
 
 export interface Searched extends Summary {
   provider?: string;
@@ -32,6 +35,21 @@ export function newResultsOf(folder: Folder, round: Round): number {
   return folder.searches.found([round]).filter(({ url }) => !known.has(normalise(url))).length;
 }
 
+async function paidSearch(folder: Folder, provider: Provider, query: string, { signal }: Context): Promise<Result[]> {
+  const network = await folder.network();
+  const { results } = await folder.meter.spend(
+    keyOf(folder.setup.settings, provider) ? MOST_USD_PER_SEARCH : 0,
+    async () => {
+      const { results, costUsd = 0 } = await network.search(provider, query, { signal, limit: RESULTS_PER_QUERY });
+      return {
+        results,
+        spending: { step: "search", service: provider, inputTokens: 0, outputTokens: 0, costUsd, chargeUsd: costUsd },
+      };
+    },
+  );
+  return results;
+}
+
 async function searchOnce(
   folder: Folder,
   provider: Provider,
@@ -48,10 +66,7 @@ async function searchOnce(
   context.emit({ ...event, status: "started" });
   const search: Search = { provider, query, at: new Date().toISOString() };
   try {
-    Object.assign(
-      search,
-      await (await folder.network()).search(provider, query, { signal: context.signal, limit: RESULTS_PER_QUERY }),
-    );
+    search.results = await paidSearch(folder, provider, query, context);
   } catch (error) {
     context.signal.throwIfAborted();
     if (error instanceof NotSetUpError) {

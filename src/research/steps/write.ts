@@ -1,17 +1,25 @@
 import { estimateTokenCount } from "tokenx";
 import { writeStored } from "../../core/stored.ts";
 import { count } from "../../core/text.ts";
-import { needsOf } from "../evidence/needs.ts";
+import type { Context } from "../../core/tool.ts";
+import { modelFor } from "../../models/providers.ts";
+import type { Section } from "../brief/outline.ts";
+import { type Need, needsOf } from "../evidence/needs.ts";
+import type { Quote } from "../evidence/quoted.ts";
 import { type Evidence, selectEvidence } from "../evidence/select.ts";
 import { FINDINGS, FINDINGS_FILE, type Findings } from "../findings.ts";
 import type { Folder } from "../folder/folder.ts";
 import { allSources } from "../folder/inventory.ts";
-import { isRead, type Source, storedFile } from "../folder/source.ts";
-import { RESULT_FILE } from "../names.ts";
+import { isRead, type ReadSource, type Source, storedFile } from "../folder/source.ts";
+import { usesModel } from "../model/consult.ts";
+import { offersFor } from "../model/offers.ts";
+import { plannedSections } from "../model/questions.ts";
+import { type Judgement, judgeSection, type Statement } from "../model/synthesis.ts";
+import { REPORT_MARK, RESULT_FILE } from "../names.ts";
 import { evidenceSections, type Numbers } from "../report/evidence.ts";
 import { fullTexts } from "../report/full-texts.ts";
 import { literal } from "../report/inert.ts";
-import { overview } from "../report/overview.ts";
+import { legend, overview } from "../report/overview.ts";
 import { placeOf } from "../report/places.ts";
 import { saveReport } from "../report/save.ts";
 import { sourceList } from "../report/source-list.ts";
@@ -23,6 +31,15 @@ export interface Written extends Summary {
   /** Where an edited research.md was saved. */
   backup?: string;
   sections: { title: string; quotes: number; gaps: number }[];
+}
+
+function quoteData(quote: Quote): Findings["sections"][number]["quotes"][number] {
+  const { link, storedLine } = placeOf(quote);
+  return { text: quote.text, source: quote.source.id, link, line: storedLine, answers: quote.answers };
+}
+
+function statementData({ text, cites }: Statement<Quote>): Statement<ReturnType<typeof quoteData>> {
+  return { text, cites: cites.map(quoteData) };
 }
 
 function findingsOf(sources: Source[], evidence: Evidence[], numbers: Numbers): Findings {
@@ -42,18 +59,49 @@ function findingsOf(sources: Source[], evidence: Evidence[], numbers: Numbers): 
         snippet,
       };
     }),
-    sections: evidence.map(({ section, quotes, gaps }) => ({
+    sections: evidence.map(({ section, quotes, gaps, byModel }) => ({
       title: section.title,
-      quotes: quotes.map((quote) => {
-        const { link, storedLine } = placeOf(quote);
-        return { text: quote.text, source: quote.source.id, link, line: storedLine };
-      }),
+      quotes: quotes.map(quoteData),
       gaps,
+      questions: section.questions,
+      summary: byModel?.summary.map(statementData),
+      disagreements: byModel?.disagreements.map(statementData),
     })),
   };
 }
 
-export async function writeReport(folder: Folder): Promise<Written> {
+/** All the sections are put to the model side by side. */
+async function judgeAll(
+  folder: Folder,
+  needs: Need[],
+  sources: ReadSource[],
+  context: Context,
+): Promise<Map<Section, Judgement>> {
+  const judged = new Map<Section, Judgement>();
+  if (!usesModel(folder, "synthesis")) return judged;
+  const byId = new Map(sources.map((source) => [source.id, source]));
+  const sections = [...new Set(needs.map(({ section }) => section))].filter(({ topic }) => topic);
+  const calls = sections.map(async (section) => {
+    const offers = offersFor(
+      needs.filter((need) => need.section === section),
+      byId,
+    );
+    const event = { type: "item", item: section.title, total: sections.length } as const;
+    context.emit({ ...event, status: "started" });
+    const judgement = offers.length > 0 ? await judgeSection(folder, section, offers, context) : undefined;
+    if (judgement) judged.set(section, judgement);
+    context.emit({
+      ...event,
+      status: judgement ? "done" : "skipped",
+      detail: judgement ? `${judgement.picks.length} picked by the model` : "by retrieval alone",
+    });
+  });
+  await Promise.allSettled(calls);
+  await Promise.all(calls);
+  return judged;
+}
+
+export async function writeReport(folder: Folder, context: Context): Promise<Written> {
   const { brief, setup } = folder;
   const sources = await allSources(folder);
   const read = sources.filter(isRead);
@@ -71,18 +119,20 @@ export async function writeReport(folder: Folder): Promise<Written> {
       folder.store.put(id, { document });
   }
 
-  const needs = needsOf(brief.sections, folder.over(read));
-  const evidence = selectEvidence(needs, read);
+  const sections = await plannedSections(folder, context);
+  const needs = needsOf(sections, folder.over(read));
+  const texts = read.map((source, at) => ({ source, number: at + 1, passages: folder.index.passages(source.id) }));
+  const evidence = selectEvidence(needs, read, await judgeAll(folder, needs, read, context));
   const quotes = evidence.flatMap((one) => one.quotes);
   const numbers: Numbers = new Map(read.map((source, at) => [source, at + 1]));
   const front = [
     `# Research${brief.title ? `: ${literal(brief.title)}` : ""}`,
-    "Every quote is copied exactly from its source, and links to its place there and in the stored text.",
-    overview(sources, folder.searches.inOrder(), evidence, numbers),
+    REPORT_MARK,
+    legend(evidence, modelFor(setup.settings, "synthesis")),
+    overview(sources, folder.searches.inOrder(), folder.fallbacks, evidence, numbers),
     evidenceSections(evidence, numbers),
     sourceList(read),
   ].join("\n\n");
-  const texts = read.map((source, at) => ({ source, number: at + 1, passages: folder.index.passages(source.id) }));
   const budget = (setup.maxTokens ?? DEFAULT_MAX_TOKENS) - estimateTokenCount(front);
   const saved = saveReport(folder, `${front}\n\n${fullTexts(texts, needs, quotes, budget)}\n`);
   writeStored(folder.stateFile(FINDINGS_FILE), FINDINGS, findingsOf(sources, evidence, numbers));

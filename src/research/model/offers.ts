@@ -1,0 +1,56 @@
+// What retrieval offers the model for one section. Each offer is a stretch that can be quoted just as it is.
+import type { Match } from "../../knowledge/relevance.ts";
+import { type Excerpt, excerptsOf } from "../evidence/excerpts.ts";
+import type { Need } from "../evidence/needs.ts";
+import { standing } from "../evidence/select.ts";
+import type { ReadSource } from "../folder/source.ts";
+
+/** A paragraph up to this long is offered whole, as the answer need not share the question's words. */
+const WHOLE_PARAGRAPH = 600;
+/** From each need's first few passages, the model is shown more than the best stretch. */
+const READ_CLOSELY = 3;
+const STRETCHES = 3;
+const MOST_OFFERS = 80;
+
+export interface Offer extends Excerpt {
+  source: ReadSource;
+  heading: string;
+}
+
+function stretchesOf(match: Match, need: Need, source: ReadSource): Excerpt[] {
+  return excerptsOf(match, need.question, { wholeBlocks: source.document.kind === "transcript" }).map((excerpt) => {
+    const { block } = excerpt;
+    if (block.kind !== "prose" || block.end - block.start > WHOLE_PARAGRAPH) return excerpt;
+    return { block, start: block.start, end: block.end, text: source.document.markdown.slice(block.start, block.end) };
+  });
+}
+
+/** Likeliest first: each need's best passage, then each one's second best, and so on. */
+export function offersFor(needs: Need[], sources: Map<string, ReadSource>): Offer[] {
+  const queues = needs.map((need) =>
+    need.candidates
+      .flatMap((match) => {
+        const source = sources.get(match.document);
+        return source ? { need, match, source } : [];
+      })
+      .sort(
+        (a, b) =>
+          Number(b.match.fit >= 1 && standing(b.source) > 1) - Number(a.match.fit >= 1 && standing(a.source) > 1),
+      ),
+  );
+  const offers: Offer[] = [];
+  for (let rank = 0; offers.length < MOST_OFFERS && queues.some((queue) => queue[rank]); rank++) {
+    for (const { need, match, source } of queues.flatMap((queue) => queue[rank] ?? [])) {
+      const inPassage = (): Offer[] =>
+        offers.filter((offer) => offer.source === source && offer.start >= match.start && offer.start < match.end);
+      for (const excerpt of stretchesOf(match, need, source)) {
+        if (inPassage().length >= (rank < READ_CLOSELY ? STRETCHES : 1)) break;
+        const isThere =
+          offers.some(({ text }) => text === excerpt.text) ||
+          inPassage().some(({ start, end }) => start < excerpt.end && excerpt.start < end);
+        if (!isThere) offers.push({ ...excerpt, source, heading: match.headings.at(-1) ?? "" });
+      }
+    }
+  }
+  return offers;
+}
