@@ -14,7 +14,7 @@ const IN_PROCESS_BYTES: Partial<Record<Format, number>> = {
   notebook: 4 * MEGABYTE,
   html: 3 * MEGABYTE,
   subtitles: MEGABYTE,
-  csv: MEGABYTE,
+  csv: MEGABYTE / 4,
 };
 
 /**

@@ -8,6 +8,8 @@ import { clean, firstHeading, joinLocated, metadata } from "../markup.ts";
 import { propertiesOf } from "./properties.ts";
 import { withDividers } from "./slides.ts";
 
+const UNHEADED_TABLE = /^\|(?: {2}\|)+\n(\|(?: --- \|)+\n)((?:\| [^|\n]* \|(?: {2}\|)+\n){0,10})(\|.*\n)/gm;
+
 initSync({
   module: readFileSync(createRequire(import.meta.url).resolve("@firecrawl/anydoc-wasm/anydoc_wasm_bg.wasm")),
 });
@@ -38,10 +40,21 @@ function slidesOf(bytes: Uint8Array, format: "pptx" | "odp"): Pick<Content, "mar
 
 function markdownOf(bytes: Uint8Array): string {
   try {
-    return clean(toMarkdownBytes(bytes)).trim();
+    return withHeaders(`${clean(toMarkdownBytes(bytes))}\n`).trim();
   } catch (error) {
     throw new NovaError(reasonFor(error));
   }
+}
+
+/** anydoc gives a blank header to a table that marks none. The first full row is its header, and any above are its title. */
+function withHeaders(markdown: string): string {
+  return markdown.replace(UNHEADED_TABLE, (_, rule: string, titles: string, header: string) => {
+    const paragraphs = titles
+      .split("\n")
+      .map((row) => row.replace(/^\| | (?:\| {2})*\|$/g, ""))
+      .filter(Boolean);
+    return [...paragraphs, `${header}${rule}`].join("\n\n");
+  });
 }
 
 function reasonFor(error: unknown): string {

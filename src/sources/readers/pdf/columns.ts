@@ -1,5 +1,6 @@
 import { type Box, boxAround, type Line, middleOf, runsOf, type Span, widthOf } from "./geometry.ts";
-import { isRightToLeft, linesOf } from "./lines.ts";
+import { linesOf } from "./lines.ts";
+import { isRightToLeft } from "./right-to-left.ts";
 
 const MOST_DEPTH = 5;
 const CUT_REACH = 72;

@@ -59,7 +59,8 @@ function frontMatterOf(blocks: Block[], title: Block | undefined): Set<Block> {
   const text = below.findIndex(
     (block) => textOf(block).length > LONGEST || /^\d/.test(textOf(block)) || /\p{Ll}{2}[.!?]$/u.test(textOf(block)),
   );
-  const front = text < 0 ? below : below.slice(0, Math.max(0, text - 1));
+  const isNumbered = below[text] && SECTION_NUMBER.test(textOf(below[text]));
+  const front = text < 0 ? below : below.slice(0, isNumbered ? text : Math.max(0, text - 1));
   return new Set(front.filter((block) => !laterStyles.has(styleOf(block)) || /[,@†‡∗]/.test(textOf(block))));
 }
 

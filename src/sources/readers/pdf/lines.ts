@@ -1,8 +1,8 @@
 import { type Line, middleOf, runsOf, type Span, widthOf } from "./geometry.ts";
+import { inReadingOrder } from "./right-to-left.ts";
 
 /** A wider gap than this may part two cells or two columns. */
 const WORD_GAP = 0.7;
-const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
 
 /** Gathers spans into lines, top to bottom, and joins the words in each. */
 export function linesOf(spans: Span[]): Line[] {
@@ -37,17 +37,17 @@ export function lineOf(spans: Span[]): Line {
 }
 
 /** Spans of one row, given left to right, as one. It takes its size and height from the widest. */
-export function joinSpans(spans: Span[]): Span {
+function joinSpans(spans: Span[]): Span {
   const main = spans.reduce((widest, span) => (widthOf(span) > widthOf(widest) ? span : widest));
   if (spans.length === 1) return main;
   const joined = { ...main, text: "" };
-  const isBackwards = RIGHT_TO_LEFT.test(main.text);
+
   let last: Span | undefined;
   let boldWidth = 0;
   let width = 0;
-  for (const span of spans) {
-    const space = last && span.left - last.right > 0.15 * main.size ? " " : "";
-    joined.text = isBackwards ? span.text + space + joined.text : joined.text + space + span.text;
+  for (const span of inReadingOrder(spans)) {
+    const gap = last ? Math.max(span.left - last.right, last.left - span.right) : 0;
+    joined.text += gap > 0.15 * main.size ? ` ${span.text}` : span.text;
     joined.left = Math.min(joined.left, span.left);
     joined.right = Math.max(joined.right, span.right);
     joined.isMonospace &&= span.isMonospace || span.size < 0.8 * main.size || span.text.length < 3;
@@ -57,8 +57,4 @@ export function joinSpans(spans: Span[]): Span {
   }
   joined.isBold = boldWidth > 0.6 * width;
   return joined;
-}
-
-export function isRightToLeft(line: Span): boolean {
-  return RIGHT_TO_LEFT.test(line.text);
 }

@@ -1,5 +1,5 @@
 import { type Box, boxAround, centreOf, type Line, widthOf } from "./geometry.ts";
-import { isRightToLeft } from "./lines.ts";
+import { isRightToLeft } from "./right-to-left.ts";
 
 export const BULLET = /^[•◦▪▫■□●○‣⁃∙·➢►▶✓❖*-] |^[•◦▪■●○‣]/;
 export const LIST_MARKER = new RegExp(`${BULLET.source}|^\\(?(?:\\d{1,3}|[a-z]|[ivx]{2,4})[.)] |^\\[\\d{1,3}\\] `);
@@ -43,7 +43,7 @@ export function continuesParagraph(
   const isShort = widthOf(last) < Math.min(0.5 * widthOf(column), 18 * size);
   const isBroken = endsEarly(last, line, isShort && !runsOn ? column : boxAround([above ?? last, last, line, below]));
   const usualStep = above ? last.bottom - above.bottom : Math.max(body.leading, 1.2) * size;
-  const isWidelySet = runsOn && !isBroken && !isShort && !above;
+  const isWidelySet = runsOn && !isBroken && !isShort && !above && !line.isMonospace;
 
   if (step > (isWidelySet ? 2.4 * size : usualStep + (isMidSentence ? 0.4 : 0.22) * size)) return false;
   if (LEADER.test(last.text) || opensItem(paragraph, line, isBroken, body)) return false;
@@ -54,8 +54,12 @@ export function continuesParagraph(
   const isCentred = Math.abs(centreOf(line) - centreOf(last)) < 0.3 * size && Math.abs(shift) > 0.3;
   if (isCentred && isMidSentence && line.isBold === last.isBold && size > 1.15 * body.size) return true;
   if (isBroken) return runsOn && !isShort && last.isBold === line.isBold;
-  if (runsOn || (isCentred && isMidSentence)) return true;
-  if (above) return Math.abs(shift) < 0.6 && !(above.isBold && last.isBold && !line.isBold);
+  if (runsOn || (isCentred && isMidSentence && line.isBold === last.isBold)) return true;
+  if (above)
+    return (
+      Math.abs(shift) < 0.6 &&
+      !(paragraph[0]?.isBold && (last.isBold || SECTION_NUMBER.test(above.text)) && !line.isBold)
+    );
 
   // The second line may differ from the first either way, as the first may be indented or hang.
   if (LIST_MARKER.test(last.text) && !last.isBold) return isMidSentence || shift > -0.6;

@@ -11,6 +11,7 @@ import { infoOf } from "./info.ts";
 import { dropRunningText } from "./margins.ts";
 import { pageOf } from "./page.ts";
 import type { Body } from "./paragraphs.ts";
+import { inWords, isRightToLeft } from "./right-to-left.ts";
 import { textOf, write } from "./write.ts";
 
 const MAX_PAGES = 10_000;
@@ -18,14 +19,15 @@ const MAX_PAGES = 10_000;
 const STAMP_CHARACTERS = 100;
 
 // liteparse gives positioned text and drawn rules. Its own Markdown invents headings and merges rows, so layout is done here.
-const parser = new LiteParse({
+const OPTIONS = {
   ocrEnabled: false,
   quiet: true,
   maxPages: MAX_PAGES,
   extractLinks: false,
   extractTextMetadata: true,
   extractVectorGraphics: true,
-});
+};
+const parser = new LiteParse(OPTIONS);
 
 export async function readPdf(bytes: Uint8Array): Promise<Content> {
   const pages = await pagesOf(bytes);
@@ -44,13 +46,18 @@ export async function readPdf(bytes: Uint8Array): Promise<Content> {
   };
 }
 
-async function pagesOf(bytes: Uint8Array): Promise<Page[]> {
+/** Finding the place of each word is slower, so it starts again with that only on meeting right-to-left text. */
+async function pagesOf(bytes: Uint8Array, byWord = false): Promise<Page[]> {
   const pages: Page[] = [];
+  const source = byWord ? new LiteParse({ ...OPTIONS, emitWordBoxes: true }) : parser;
   try {
-    for await (const { result, totalPages } of parser.parseBatches(bytes, { batchSize: 100 })) {
+    for await (const { result, totalPages } of source.parseBatches(bytes, { batchSize: 100 })) {
       if (totalPages > MAX_PAGES)
         throw new NovaError(`it has ${totalPages} pages, over the limit of ${MAX_PAGES}. Split it first.`);
-      pages.push(...result.pages.map(pageOf));
+      if (!byWord && result.pages.some((page) => page.textItems.some(isRightToLeft))) return pagesOf(bytes, true);
+      pages.push(
+        ...result.pages.map((page) => pageOf(byWord ? { ...page, textItems: inWords(page.textItems) } : page)),
+      );
     }
   } catch (error) {
     if (error instanceof NovaError) throw error;
