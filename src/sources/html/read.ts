@@ -1,24 +1,57 @@
-import { DomUtils, parseDocument } from "htmlparser2";
-import { NovaError } from "../../core/errors.ts";
+// Reads a web page by running the passes of this folder in order. docs/web-pages.md describes them.
 import type { Content } from "../document.ts";
+import { removeClutter } from "./clutter.ts";
+import { rewriteCode } from "./code.ts";
+import { asksForPassword, assertReadable } from "./failure.ts";
+import { appendFootnotes, takeFootnotes } from "./footnotes.ts";
+import { removeHidden } from "./hidden.ts";
+import { writeMarkdown } from "./markdown/write.ts";
+import { rewriteMaths } from "./maths.ts";
+import { measure } from "./measure.ts";
+import { findHeadline, readDeclared, readMetadata } from "./metadata.ts";
+import { parse, printable } from "./parse.ts";
+import { selectContent } from "./select.ts";
+import { selectThread } from "./thread.ts";
+import { type Element, rawText } from "./tree.ts";
+import { trimContent } from "./trim.ts";
 
-/** The page holds no text until its scripts have run, so a rendering service may still read it. */
-export class NeedsJavaScriptError extends NovaError {
-  override name = "NeedsJavaScriptError";
+export { NeedsJavaScriptError } from "./failure.ts";
+
+/**
+ * A page's main content as Markdown, with its metadata. Without a `url`, relative links stay as written.
+ * A bot check, a login wall or a page with no text throws a `NovaError` whose message is only the reason.
+ */
+export function readHtml(html: string, url?: string): Content {
+  const page = parse(html);
+  const declared = readDeclared(page);
+  const signs = {
+    html,
+    title: declared.title ?? "",
+    hasScripts: declared.hasScripts,
+    asksForPassword: asksForPassword(page),
+  };
+
+  rewriteMaths(page);
+  rewriteCode(page);
+  const footnotes = takeFootnotes(page);
+  removeHidden(page);
+  measure(page);
+
+  const headline = findHeadline(page, declared);
+  const metadata = readMetadata(page, declared, headline, url);
+  const content = selectThread(page, declared, url) ?? selectArticle(page, headline);
+  appendFootnotes(content, footnotes);
+
+  const base = (declared.base && URL.parse(declared.base, url)?.href) || url;
+  const markdown = writeMarkdown(content, base);
+  const text = printable(rawText(content)).replace(/\s+/g, (space) => (space.includes("\n") ? "\n" : " "));
+  assertReadable(markdown && text.trim(), content.prose, signs);
+  return { kind: "page", markdown, locators: [], ...metadata };
 }
 
-/** A web page's headings and paragraphs as Markdown. An error's message is only the reason. */
-export function readHtml(html: string, _url?: string): Content {
-  const page = parseDocument(html);
-  const textOf = (node: Parameters<typeof DomUtils.textContent>[0]) =>
-    DomUtils.textContent(node).replace(/\s+/g, " ").trim();
-  const markdown = DomUtils.findAll(({ name }) => /^(p|h[1-6])$/.test(name), page)
-    .map((block) => (block.name === "p" ? "" : `${"#".repeat(Number(block.name[1]))} `) + textOf(block))
-    .join("\n\n");
-  if (!markdown.trim()) {
-    if (/<script/i.test(html)) throw new NeedsJavaScriptError("the page is empty until JavaScript runs");
-    throw new NovaError("the page has no text");
-  }
-  const title = textOf(DomUtils.getElementsByTagName("title", page, true, 1));
-  return { kind: "page", markdown, locators: [], ...(title && { title }) };
+function selectArticle(page: Element, headline: Element | undefined): Element {
+  removeClutter(page, headline);
+  const content = selectContent(page, headline);
+  trimContent(content, headline);
+  return content;
 }

@@ -1,0 +1,72 @@
+// Escapes only what a Markdown parser would otherwise take for markup, as the text is later quoted to people.
+
+const SPECIAL = /\\(?=[!-/:-@[-`{-~\s]|$)|\*+|_+|`+|~~+|[[\]<]|&(?=#?\w{1,32};)/g;
+const WORD = /[\p{L}\p{N}]/u;
+const BLOCK_START = /^(?:#{1,6}(?= |$)|>|[-+*](?= |$)|[-*_=:| ]+$|~~~|```(?!.*`)|\[(?=[^\]]*\]:))/;
+
+/** What else is in a paragraph decides whether a character could pair up with another. */
+export interface Surroundings {
+  stars: boolean;
+  underscores: boolean;
+  backticks: boolean;
+  tildes: boolean;
+  angles: boolean;
+}
+
+export const UNKNOWN_SURROUNDINGS: Surroundings = {
+  stars: true,
+  underscores: true,
+  backticks: true,
+  tildes: true,
+  angles: true,
+};
+
+/** `whole` is a paragraph's text, with the markup that will be written in it. */
+export function surroundingsOf(whole: string): Surroundings {
+  const twice = (pattern: RegExp) => (whole.match(pattern)?.length ?? 0) > 1;
+  return {
+    stars: twice(/\*+/g),
+    underscores: whole.includes("_") && /(?<![\p{L}\p{N}_])_/u.test(whole) && /_(?![\p{L}\p{N}_])/u.test(whole),
+    backticks: twice(/`+/g),
+    tildes: twice(/~~/g),
+    angles: whole.includes(">"),
+  };
+}
+
+export function escapeText(text: string, around: Surroundings, inLink: boolean): string {
+  const brackets = inLink && !/^[^[\]]*(?:\[[^[\]]*\][^[\]]*){0,9}$/.test(text);
+  return text.replace(SPECIAL, (found: string, index: number) => {
+    const before = text[index - 1] ?? "";
+    const after = text[index + found.length] ?? "";
+    const isSpaced = before === " " && after === " ";
+    let matters = true;
+    if (found[0] === "\\") matters = after !== " " || index === text.length - 2;
+    else if (found[0] === "*") matters = around.stars && !isSpaced;
+    else if (found[0] === "_") matters = around.underscores && !isSpaced && !(WORD.test(before) && WORD.test(after));
+    else if (found[0] === "`") matters = around.backticks;
+    else if (found[0] === "~") matters = around.tildes;
+    else if (found === "[") matters = brackets || (after === "^" && /^\[\^\w+\]/.test(text.slice(index, index + 20)));
+    else if (found === "]") matters = brackets || after === "(";
+    else if (found === "<") matters = around.angles && /^[^\s=]?$/.test(after);
+    return matters ? found.replace(/./g, "\\$&") : found;
+  });
+}
+
+/** Keeps a line of a paragraph from starting a heading, list, quote, rule, fence, definition or HTML block. */
+export function escapeLineStart(line: string): string {
+  if (BLOCK_START.test(line) || /^<[a-z/!?]/i.test(line)) return `\\${line}`;
+  return line.replace(/^(\d{1,9})([.)])(?= |$)/, "$1\\$2");
+}
+
+/** A run of backticks that is longer than any in the code. */
+export function fenceFor(code: string, shortest: number): string {
+  let length = shortest;
+  for (const [run] of code.matchAll(/`+/g)) length = Math.max(length, run.length + 1);
+  return "`".repeat(length);
+}
+
+export function codeSpan(code: string): string {
+  const fence = fenceFor(code, 1);
+  const padding = code.startsWith("`") || code.endsWith("`") ? " " : "";
+  return fence + padding + code + padding + fence;
+}

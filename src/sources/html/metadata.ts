@@ -1,0 +1,216 @@
+// Finds what the page says of itself. Works that it cites or links to have metadata too, which is passed over.
+import { decodeHTML } from "entities/decode";
+import type { Content } from "../document.ts";
+import { isoDate } from "./date.ts";
+import { printable } from "./parse.ts";
+import { closest, type Element, find, findAll, hasClass, oneLine, rawText, textOf, walk } from "./tree.ts";
+
+export type Metadata = Pick<Content, "title" | "author" | "date" | "canonical">;
+type Json = Record<string, unknown>;
+
+/** What the head, the meta tags and JSON-LD declare. */
+export interface Declared {
+  /** The values of each meta tag, by its name in lower case. */
+  meta: Map<string, string[]>;
+  /** JSON-LD's description of the page or of its main work, and all its things by their ids. */
+  work: Json;
+  things: Map<unknown, Json>;
+  title?: string;
+  canonical?: string;
+  base?: string;
+  hasScripts: boolean;
+}
+
+const MAX_FIELD = 2000;
+const WORK_TYPES = [/Article|Posting|Report|Recipe|Question|Review$/, /Product|HowTo|Course|Book/, /Page$/];
+const TITLE_SEPARATOR = / (?:[|·•»–—-]|::) /;
+const OTHER_WORK = /comment|related|bibl|citation|references|sidebar|footer|card|teaser/i;
+
+const plain = (text: unknown): string =>
+  typeof text === "string" ? oneLine(printable(decodeHTML(text.slice(0, MAX_FIELD)))) : "";
+const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : value ? [value] : []);
+const isJson = (value: unknown): value is Json => typeof value === "object" && value !== null;
+
+/** To be called on the page as parsed, before its head and scripts are removed. */
+export function readDeclared(page: Element): Declared {
+  const declared: Declared = { meta: new Map(), work: {}, things: new Map(), hasScripts: false };
+  const things: Json[] = [];
+  walk(page, (element) => {
+    const { tag, attributes } = element;
+    if (tag === "title") declared.title ??= plain(rawText(element));
+    else if (tag === "base") declared.base ??= attributes.href;
+    else if (tag === "link" && attributes.rel?.toLowerCase() === "canonical") declared.canonical ??= attributes.href;
+    else if (tag === "script" && attributes.type?.includes("ld+json"))
+      for (const thing of parseJsonLd(element)) things.push(thing);
+    else if (tag === "script") declared.hasScripts = true;
+    else if (tag === "meta" && attributes.content?.trim()) {
+      const name = (attributes.property ?? attributes.name ?? "").toLowerCase().replace(/^dcterms\./, "dc.");
+      const values = declared.meta.get(name) ?? [];
+      values.push(plain(attributes.content));
+      declared.meta.set(name, values);
+    }
+    return tag !== "svg";
+  });
+  for (const thing of things) if (thing["@id"] && thing.name) declared.things.set(thing["@id"], thing);
+  for (const type of WORK_TYPES.toReversed()) {
+    const works = things.filter((thing) => listOf(thing["@type"]).some((name) => type.test(plain(name))));
+    // Among several works, as in a list of posts, only one that the title names is the page's own.
+    const named = works.find((work) =>
+      comparable(declared.title ?? "").includes(comparable(plain(work.headline ?? work.name)) || "?"),
+    );
+    declared.work = { ...declared.work, ...(named ?? (works.length <= 2 ? works[0] : undefined)) };
+  }
+  return declared;
+}
+
+/** Only the things at the top are returned: those nested in them are their authors, citations and comments. */
+function parseJsonLd(script: Element): Json[] {
+  try {
+    const top = listOf(JSON.parse(rawText(script).replace(/[\n\r\t]/g, " "))).filter(isJson);
+    const things = top.flatMap((thing) => listOf(thing["@graph"] ?? thing)).filter(isJson);
+    return things.flatMap((thing) => [thing, thing.mainEntity].filter(isJson));
+  } catch {
+    return []; // Broken JSON-LD is common, and the page is still worth reading.
+  }
+}
+
+/** Letters and digits only, for telling whether two spellings are the same title. */
+export const comparable = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
+
+/** The heading that is the page's title. */
+export function findHeadline(page: Element, { meta, work, title }: Declared): Element | undefined {
+  const titles = [title, meta.get("og:title")?.[0], meta.get("citation_title")?.[0], plain(work.headline)];
+  const known = titles.map((text) => comparable(text ?? "")).filter(Boolean);
+  const site = comparable(meta.get("og:site_name")?.[0] ?? "");
+  const headings = findAll(page, ({ tag }) => tag === "h1" || tag === "h2").filter(
+    ({ size }) => size > 0 && size < 400,
+  );
+  let best: Element | undefined;
+  let bestLength = 0;
+  for (const heading of headings) {
+    const text = comparable(textOf(heading));
+    const isInTitle = (whole: string) =>
+      whole.includes(text) && (heading.tag === "h1" || text.length > whole.length / 2);
+    const length = text.length * (heading.tag === "h1" ? 2 : 1);
+    if (length > bestLength && text !== site && known.some(isInTitle)) [best, bestLength] = [heading, length];
+  }
+  const isOwn = (heading: Element) =>
+    heading.linked === 0 && !closest(heading, ({ tag }) => tag === "nav" || tag === "footer");
+  const first = headings.find((heading) => heading.tag === "h1" && isOwn(heading));
+  return best && (best.linked === 0 || !first || bestLength > 50) ? best : first;
+}
+
+export function readMetadata(page: Element, declared: Declared, headline: Element | undefined, url?: string): Metadata {
+  const { work, meta } = declared;
+  const first = (...names: string[]) => names.map((name) => meta.get(name)?.[0]).find(Boolean);
+  const shown = (test: (element: Element) => unknown) =>
+    find(page, (element) => test(element) && !closest(element, isOtherWork));
+
+  const title =
+    first("citation_title") ||
+    (headline && plain(textOf(headline))) ||
+    withoutSiteName(
+      plain(work.headline) || first("og:title", "dc.title", "twitter:title") || declared.title,
+      first("og:site_name"),
+    );
+
+  const date =
+    [
+      first("citation_publication_date", "citation_date", "citation_online_date"),
+      plain(work.datePublished ?? work.dateCreated),
+      first("article:published_time", "og:article:published_time"),
+      first("dc.date.issued", "dc.issued", "dc.date", "dc.created", "prism.publicationdate"),
+      first("date", "pubdate", "publishdate", "publish-date", "parsely-pub-date", "sailthru.date"),
+    ]
+      .map(isoDate)
+      .find(Boolean) ??
+    shownDate(shown(({ attributes }) => attributes.itemprop === "datePublished") ?? shown(isDateline));
+
+  const authors = [
+    meta.get("citation_author") ?? meta.get("citation_authors")?.[0]?.split(";"),
+    meta.get("dc.creator"),
+    listOf(work.author).map((author) => nameOf(author, declared)),
+    meta.get("author") ?? meta.get("article:author") ?? meta.get("parsely-author"),
+  ]
+    .map((names) => cleanNames(names ?? []))
+    .find((names) => names.length > 0);
+  const author = (authors ?? cleanNames(shownAuthors(shown(isByline)))).join("; ");
+
+  const address = URL.parse(declared.canonical?.trim() || first("og:url") || "invalid:", url);
+  const canonical = address && /^https?:$/.test(address.protocol) ? address.href : undefined;
+  return Object.fromEntries(Object.entries({ title, author, date, canonical }).filter(([, value]) => value));
+}
+
+function withoutSiteName(title: string | undefined, site: string | undefined): string | undefined {
+  const parts = title?.split(TITLE_SEPARATOR) ?? [];
+  const [first = "", last = ""] = [parts[0], parts.at(-1)];
+  if (!title || parts.length < 2) return title;
+  if (first === site) return title.slice(first.length).replace(TITLE_SEPARATOR, "");
+  const isSite = last === site || (title.endsWith(` | ${last}`) && last.length <= 40);
+  return isSite ? title.slice(0, -last.length).replace(/ \S+ $/, "") : title;
+}
+
+function isOtherWork(element: Element): boolean {
+  if (/^(?:aside|nav|cite|blockquote)$/.test(element.tag) || element.attributes.itemprop === "citation") return true;
+  return hasClass(element, OTHER_WORK) && element.size < (element.parent?.size ?? 0) * 0.8;
+}
+
+function isDateline(element: Element): boolean {
+  if (
+    element.size > 80 ||
+    hasClass(element, /updated|modified/i) !== hasClass(element, /updated.*publi|publi.*updated/)
+  )
+    return false;
+  const isMarked =
+    element.tag === "time" || hasClass(element, /(?:^|[\s_-])(?:date|dateline|published|ltx_dates)(?:\s|$)/i);
+  return isMarked && shownDate(element) !== undefined;
+}
+
+function shownDate(element: Element | undefined): string | undefined {
+  return element && isoDate(element.attributes.datetime ?? element.attributes.content ?? textOf(element));
+}
+
+function isByline(element: Element): boolean {
+  if (hasClass(element, /ltx_authors/)) return true;
+  const { rel, itemprop } = element.attributes;
+  const isMarked =
+    rel === "author" ||
+    itemprop === "author" ||
+    hasClass(element, /(?:^|[\s_-])(?:byline|author(?:[_-]*name)?)(?:\s|$)/i);
+  return isMarked && element.size > 1 && element.size < 80;
+}
+
+function shownAuthors(byline: Element | undefined): string[] {
+  if (!byline) return [];
+  const named = findAll(
+    byline,
+    (inner) => inner.attributes.itemprop === "name" || hasClass(inner, /ltx_personname|name/),
+  );
+  const links = findAll(byline, ({ tag, size }) => tag === "a" && size > 0);
+  const holders = named.length > 0 ? named : links.length > 0 ? links.slice(0, 1) : [byline];
+  return holders.flatMap((holder) => {
+    // What follows a name is set apart by a line break, a raised mark or a date.
+    const line = holder.children.map((child) =>
+      typeof child === "string"
+        ? child.replace(/\s/g, " ")
+        : /^(?:sup|math|time)$/.test(child.tag)
+          ? ","
+          : rawText(child),
+    );
+    const [names = ""] = line
+      .join("")
+      .trim()
+      .slice(0, MAX_FIELD)
+      .split(/\n| on | [|·•—–] /, 1);
+    return names.split(/,| and | & /).filter((name) => !/\d{4}|@|\s\d/.test(name));
+  });
+}
+
+function nameOf(author: unknown, { things }: Declared): string {
+  return plain(isJson(author) ? (author.name ?? things.get(author["@id"])?.name) : author);
+}
+
+function cleanNames(names: string[]): string[] {
+  const cleaned = names.map((name) => plain(name).replace(/^(?:(?:written|posted) )?by:? /i, ""));
+  return [...new Set(cleaned.filter((name) => /\p{L}/u.test(name) && !/^https?:|^www\./.test(name)))];
+}

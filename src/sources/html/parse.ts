@@ -1,0 +1,165 @@
+// Builds the tree from htmlparser2's tokens. Its own Parser is not used, as that takes quadratic time on deep nesting.
+import { decodeHTML, decodeHTMLAttribute } from "entities/decode";
+import { Tokenizer, type TokenizerCallbacks } from "htmlparser2";
+import { BLOCKS, createElement, type Element, HEADINGS, setOf } from "./tree.ts";
+
+/** Deeper elements are attached further up, so every later pass may recurse. */
+export const MAX_DEPTH = 160;
+
+const VOID = setOf("area base basefont br col embed frame hr img input keygen link meta param source track wbr");
+const RAW_TEXT = setOf("script style xmp iframe noembed noframes plaintext");
+const FOREIGN = setOf("svg math");
+const TABLE_PARTS = setOf("table caption thead tbody tfoot tr td th");
+/** A tag inside one of these closes nothing outside it. */
+const SCOPES = setOf("table td th caption template");
+const LIST_SCOPES = new Set([...SCOPES, "ul", "ol", "dl", "menu"]);
+const PARAGRAPH_SCOPES = new Set([...BLOCKS, "button", "template", "object"]);
+const TABLE_SCOPE = setOf("table template");
+
+/** For a start tag: the open elements that it ends, and those at which the search for them stops. */
+const IMPLIED_ENDS = new Map<string, [ends: Set<string>, stops: Set<string>]>();
+for (const [tags, ends, stops] of [
+  ["li", "li", LIST_SCOPES],
+  ["dd dt", "dd dt", LIST_SCOPES],
+  ["td th", "td th", TABLE_SCOPE],
+  ["tr", "tr td th caption", TABLE_SCOPE],
+  ["thead tbody tfoot", "thead tbody tfoot tr td th caption colgroup", TABLE_SCOPE],
+  ["a", "a", BLOCKS],
+  ["button", "button", SCOPES],
+  ["option", "option", BLOCKS],
+  ["rt rp", "rt rp", setOf("ruby")],
+  ["h1 h2 h3 h4 h5 h6", "h1 h2 h3 h4 h5 h6", BLOCKS],
+] as const) {
+  for (const tag of setOf(tags)) IMPLIED_ENDS.set(tag, [setOf(ends), stops]);
+}
+const PARAGRAPH = setOf("p");
+const EMBEDDED_HTML = setOf("foreignobject mtext annotation-xml");
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it removes
+const UNPRINTABLE = /[\0-\x08\x0b\x0e-\x1f\x7f-\x9f\u00ad\u200b\ufeff]/g;
+
+/** Text with `\n` line ends, and without control characters, soft hyphens and spaces of no width. */
+export const printable = (text: string): string => text.replace(/\r\n?|\f/g, "\n").replace(UNPRINTABLE, "");
+
+/** The whole page as one `body`, which also holds the head's elements. */
+export function parse(html: string): Element {
+  const builder = new TreeBuilder(html);
+  // Entities are decoded afterwards, in the few strings that have any, which lets the tokenizer skip ahead.
+  const tokenizer = new Tokenizer({ decodeEntities: false }, builder);
+  tokenizer.write(html);
+  tokenizer.end();
+  return builder.root;
+}
+
+class TreeBuilder implements TokenizerCallbacks {
+  readonly root = createElement("body", {});
+  private current = this.root;
+  private depth = 0;
+  private foreignDepth = 0;
+  private tag = "";
+  private attributes: Element["attributes"] = {};
+  private name = "";
+  private value = "";
+
+  constructor(private readonly html: string) {}
+
+  ontext(start: number, end: number): void {
+    const text = this.html.slice(start, end);
+    const isEncoded = !RAW_TEXT.has(this.current.tag) && text.includes("&");
+    this.current.children.push(isEncoded ? decodeHTML(text) : text);
+  }
+
+  onopentagname(start: number, end: number): void {
+    this.tag = this.html.slice(start, end).toLowerCase();
+    this.attributes = {};
+  }
+
+  onattribname(start: number, end: number): void {
+    this.name = this.html.slice(start, end).toLowerCase();
+    this.value = "";
+  }
+
+  onattribdata(start: number, end: number): void {
+    this.value += this.html.slice(start, end);
+  }
+
+  onattribend(): void {
+    this.attributes[this.name] ??= this.value.includes("&") ? decodeHTMLAttribute(this.value) : this.value;
+  }
+
+  onopentagend(): void {
+    this.open(VOID.has(this.tag));
+  }
+
+  onselfclosingtag(): void {
+    this.open(VOID.has(this.tag) || FOREIGN.has(this.tag) || this.isInForeignContext());
+  }
+
+  onclosetag(start: number, end: number): void {
+    const tag = this.html.slice(start, end).toLowerCase();
+    if (tag === "body") return;
+    const stops = TABLE_PARTS.has(tag) ? TABLE_SCOPE : tag === "li" ? LIST_SCOPES : SCOPES;
+    const isHeading = HEADINGS.has(tag);
+    for (let open = this.current; open.parent; open = open.parent) {
+      if (open.tag === tag || (isHeading && HEADINGS.has(open.tag))) {
+        this.close(open);
+        return;
+      }
+      if (stops.has(open.tag) && tag !== "template") break;
+      // A stray </span> does not end the block that it is in.
+      if (tag === "span" && BLOCKS.has(open.tag)) break;
+    }
+    if (tag === "p" || tag === "br") this.current.children.push(createElement(tag, {}, this.current));
+  }
+
+  isInForeignContext(): boolean {
+    return this.foreignDepth > 0;
+  }
+
+  oncdata(): void {}
+  oncomment(): void {}
+  ondeclaration(): void {}
+  onprocessinginstruction(): void {}
+  onattribentity(): void {}
+  ontextentity(): void {}
+  onend(): void {}
+
+  private open(isEmpty: boolean): void {
+    const { tag, attributes } = this;
+    if (tag === "html" || tag === "head" || tag === "body") return;
+    if (BLOCKS.has(tag) && tag !== "noscript" && !this.isInForeignContext()) this.end(PARAGRAPH, PARAGRAPH_SCOPES);
+    if (tag === "p") this.leaveUnclosedDrawing();
+    const implied = IMPLIED_ENDS.get(tag);
+    if (implied) this.end(...implied);
+    if (this.depth >= MAX_DEPTH) while (this.depth > MAX_DEPTH / 2) this.close(this.current);
+
+    const element = createElement(tag, attributes, this.current);
+    this.current.children.push(element);
+    if (isEmpty) return;
+    this.current = element;
+    this.depth++;
+    if (FOREIGN.has(tag)) this.foreignDepth++;
+  }
+
+  private leaveUnclosedDrawing(): void {
+    if (this.isInForeignContext()) this.end(FOREIGN, EMBEDDED_HTML);
+  }
+
+  private end(tags: Set<string>, stops: Set<string>): void {
+    let outermost: Element | undefined;
+    for (let open = this.current; open.parent; open = open.parent) {
+      if (tags.has(open.tag)) outermost = open;
+      else if (stops.has(open.tag)) break;
+    }
+    if (outermost) this.close(outermost);
+  }
+
+  /** Closes an open element, and all that is open inside it. */
+  private close(element: Element): void {
+    while (this.current !== element.parent && this.current.parent) {
+      if (FOREIGN.has(this.current.tag)) this.foreignDepth--;
+      this.current = this.current.parent;
+      this.depth--;
+    }
+  }
+}

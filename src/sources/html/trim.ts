@@ -1,0 +1,88 @@
+// Removes what is left inside the content that is not part of it, going by shape and wording.
+import { linkShare, measure } from "./measure.ts";
+import { BLOCKS, type Element, find, findAll, HEADINGS, remove, textOf, walk } from "./tree.ts";
+
+/** Content with more than this share of links is a listing, whose links stay. */
+const LISTING_LINKS = 0.4;
+const LINK_BLOCK = 0.7;
+
+const FURNITURE =
+  /^(?:advertisement|sponsored|share(?: (?:this|on)\b.{0,20})?|tweet|print|copy(?: link| code| page)?|copied|(?:read|learn|show|see|load|view) (?:more|less|all)|loading|reply|back to top|add to (?:cart|bag|basket)|quick view|skip to .{0,20}|\d+ min(?:ute)?s?\.? read|\d+ comments?|(?:last )?(?:updated|published|modified|posted)\b.{0,30}\d{4}.{0,20}|was this .{0,12}helpful|edit this page.{0,12}|on this page|table of contents|click to expand)[\s.:!?…»›→]*$/i;
+const POINTER =
+  /^(?:related|read (?:more|also|next)|also read|more|recommended|tags?|filed under|don.t miss)\b[^:]{0,20}:/i;
+const ELSEWHERE =
+  /^(?:related (?:articles|posts|stories|content|products|news)|you (?:may|might) also (?:like|enjoy|be)|more (?:from|stories|articles)|recommended for you|(?:recent|popular|similar) (?:posts|articles)|most (?:read|popular)|about the authors?|leave a (?:reply|comment)|(?:subscribe to|sign up for|join) (?:our|the) .{0,20}newsletter|share this|recently viewed)/i;
+
+export function trimContent(content: Element, headline: Element | undefined): void {
+  const isListing = linkShare(content) > LISTING_LINKS;
+  const isMinor = (element: Element) => element.size < content.size * 0.4;
+  remove(content, (element) => {
+    if (element === headline) return element.size < content.size;
+    if (element.size === 0 || !isMinor(element) || element.tag === "pre" || isInTableOrList(element)) return false;
+    if (!BLOCKS.has(element.tag))
+      return element.tag === "a" && element.parent?.prose === 0 && FURNITURE.test(textOf(element));
+    if (
+      element.size < 70 &&
+      !HEADINGS.has(element.tag) &&
+      FURNITURE.test(textOf(element)) &&
+      !find(element, isSubstance)
+    )
+      return true;
+    if (element.size < 250 && linkShare(element) > 0.4 && POINTER.test(textOf(element))) return true;
+    if (leadsElsewhere(element)) return true;
+    return !isListing && isLinkBlock(element);
+  });
+  measure(content);
+  removeDanglingHeadings(content);
+}
+
+const isSubstance = ({ tag }: Element): boolean => tag === "pre" || tag === "table" || tag === "code";
+const isInTableOrList = ({ tag }: Element): boolean => /^(?:t[dhr]|tbody|thead|li|dt|dd)$/.test(tag);
+
+/** A box whose first words are a heading such as "Related posts". */
+function leadsElsewhere(element: Element): boolean {
+  const first = element.children.find((child) => (typeof child === "string" ? child.trim() : child.size > 0));
+  return typeof first === "object" && first.size < 60 && first.size < element.size && ELSEWHERE.test(textOf(first));
+}
+
+function isLinkBlock(element: Element): boolean {
+  if (linkShare(element) < LINK_BLOCK || element.prose > element.size * 0.2) return false;
+  if (HEADINGS.has(element.tag) || element.tag === "p" || element.tag === "table" || find(element, isSubstance))
+    return false;
+  const links = findAll(element, ({ tag, size }) => tag === "a" && size > 0);
+  if (element.tag === "ul" || element.tag === "ol") {
+    // A list among paragraphs is the author's own, unless it is a table of contents.
+    const isContents = links.length > 2 && links.every((link) => link.attributes.href?.startsWith("#"));
+    return isContents || !isAmongParagraphs(element);
+  }
+  return links.length > 1 || !find(element, ({ tag }) => HEADINGS.has(tag) || tag === "p");
+}
+
+function isAmongParagraphs({ parent }: Element): boolean {
+  return (
+    !parent ||
+    parent.tag === "li" ||
+    parent.children.slice(0, 40).some((child) => typeof child !== "string" && child.tag === "p")
+  );
+}
+
+/** Headings at the very end have lost what they introduced. */
+function removeDanglingHeadings(content: Element): void {
+  let dangling: Element[] = [];
+  let hasText = false;
+  walk(content, (element) => {
+    if (HEADINGS.has(element.tag)) {
+      if (element.linked === 0) dangling.push(element);
+      return false;
+    }
+    if (element.tag === "img" || element.children.some((child) => typeof child === "string" && child.trim())) {
+      dangling = [];
+      hasText = true;
+    }
+    return true;
+  });
+  const endsInText = (heading: Element) =>
+    heading.parent?.children.some((child) => typeof child === "string" && child.trim());
+  if (hasText)
+    for (const heading of dangling.slice(-3)) if (heading.size < 80 && !endsInText(heading)) heading.children = [];
+}
