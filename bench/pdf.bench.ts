@@ -9,7 +9,7 @@ import { book } from "../test/support/pdf.ts";
 import { median, nova, scratch } from "./command.ts";
 import { countFacts, type Facts, missedFacts } from "./pdf-facts.ts";
 
-const RUNS = 9;
+const RUNS = 21;
 const ROOT = path.join(import.meta.dirname, "..");
 const folder = path.join(process.argv[2] ?? "", "pdf");
 const { _format, ...facts }: Record<string, Facts> = JSON.parse(readFileSync(path.join(folder, "facts.json"), "utf8"));

@@ -11,7 +11,7 @@ export interface Job {
   input: Input;
 }
 
-export type Reply = { content: Content } | { reason: string };
+export type Reply = { content: Content } | { reason: string; isFault: boolean };
 
 // A reader can block this thread for good, so a second one watches memory and the parent. It writes the words that V8
 // does when its own heap is full.
@@ -28,11 +28,14 @@ async function answer({ format, input }: Job): Promise<Reply> {
   try {
     return { content: await readAs(format, input) };
   } catch (error) {
-    return { reason: error instanceof NovaError ? error.message : `its reader failed (${messageOf(error)}).` };
+    const isFault = !(error instanceof NovaError);
+    return { reason: isFault ? `its reader failed (${messageOf(error)}).` : error.message, isFault };
   }
 }
 
 const workerData = { limit: Number(process.argv[2]) * MEGABYTE, parent: process.ppid };
 new Worker(WATCHDOG, { eval: true, workerData }).unref();
 process.on("message", async (job: Job) => process.send?.(await answer(job)));
+// Ctrl-C reaches the whole process group. The parent decides what it ends, so that no file is blamed for it.
+process.on("SIGINT", () => {});
 process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));

@@ -62,7 +62,8 @@ export class ConversionWorker {
       const onReply = (reply: Reply) => {
         release();
         if ("content" in reply) resolve(reply.content);
-        else reject(new NovaError(reply.reason));
+        // A fault may have left the WebAssembly module in any state, so that worker is not used again.
+        else (reply.isFault ? fail : reject)(new NovaError(reply.reason));
       };
       const onAbort = () => fail(signal?.reason);
       const onClose = (code: number | null, killedBy: string | null) => fail(this.#deathBy(killedBy ?? `exit ${code}`));

@@ -42,7 +42,7 @@ function markdownOf(bytes: Uint8Array): string {
   try {
     return withHeaders(`${clean(toMarkdownBytes(bytes))}\n`).trim();
   } catch (error) {
-    throw new NovaError(reasonFor(error));
+    throw codeOf(error) ? new NovaError(reasonFor(error)) : error;
   }
 }
 

@@ -46,10 +46,18 @@ export function lineEndFor(lines: Line[]): LineEnd {
 
   return (line, next) => {
     const tail = line.slice(-200);
-    if (OPEN_ADDRESS.test(tail) || (UNSPACED.test(line.at(-1) ?? "") && UNSPACED.test(next[0] ?? ""))) return line;
+    if (
+      OPEN_ADDRESS.test(tail) ||
+      (/https?:\S+$/.test(tail) && /^[-/.]\w/.test(next)) ||
+      (UNSPACED.test(line.at(-1) ?? "") && UNSPACED.test(next[0] ?? ""))
+    )
+      return line;
     const [stem, rest] = [tail.endsWith("-") ? BROKEN.exec(tail)?.[1] : undefined, OPENING.exec(next)?.[0]];
     if (!stem || !rest || (/^(?:and|or|und|oder)$/.test(rest) && !words.has(stem.toLowerCase() + rest)))
       return `${line} `;
-    return keepsHyphen(stem, rest) ? line : line.slice(0, -1);
+    // Typesetters break a compound only at its own hyphens, unless the document shows otherwise.
+    const isInCompound =
+      (tail.endsWith(`-${stem}-`) || next.startsWith(`${rest}-`)) && words.has(stem) && words.has(rest);
+    return (isInCompound && !words.has(stem + rest)) || keepsHyphen(stem, rest) ? line : line.slice(0, -1);
   };
 }

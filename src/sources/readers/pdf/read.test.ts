@@ -123,6 +123,17 @@ describe("structure", () => {
     );
   });
 
+  test("short numbers in the middle of a page stay in their table", async () => {
+    const ports = ["Dover", "Leith", "Hull"];
+    const page = [
+      ...cells([["Port", "Berths"]], [72, 306], 187, 0),
+      ...ports.flatMap((port, at) => [text(port, 72, 200 + 13 * at), text(`1${at}`, 306, 199.7 + 13 * at)]),
+    ];
+    expect(await markdownOf(page)).toBe(
+      "| Port | Berths |\n| --- | --- |\n| Dover | 10 |\n| Leith | 11 |\n| Hull | 12 |",
+    );
+  });
+
   test("a ruled table's wrapped cells are one row", async () => {
     const page = [
       ...[190, 206, 234, 250].map((y) => rule(70, y, 400, y)),

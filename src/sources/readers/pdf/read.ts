@@ -8,6 +8,7 @@ import { commonest, type Line, type Page } from "./geometry.ts";
 import { markHeadings } from "./headings.ts";
 import { lineEndFor } from "./hyphens.ts";
 import { infoOf } from "./info.ts";
+import { restoreNumbers } from "./lost-numbers.ts";
 import { dropRunningText } from "./margins.ts";
 import { pageOf } from "./page.ts";
 import type { Body } from "./paragraphs.ts";
@@ -55,6 +56,7 @@ async function pagesOf(bytes: Uint8Array, byWord = false): Promise<Page[]> {
       if (totalPages > MAX_PAGES)
         throw new NovaError(`it has ${totalPages} pages, over the limit of ${MAX_PAGES}. Split it first.`);
       if (!byWord && result.pages.some((page) => page.textItems.some(isRightToLeft))) return pagesOf(bytes, true);
+      await restoreNumbers(result.pages, bytes);
       pages.push(
         ...result.pages.map((page) => pageOf(byWord ? { ...page, textItems: inWords(page.textItems) } : page)),
       );
