@@ -19,7 +19,6 @@ const MARKS: Record<Exclude<ItemEvent["status"], "started">, { word: string; sig
 
 /** A tool's closing words. One that had nothing to do says nothing, unless a service was missing. */
 function closingLine(outcome: Outcome): string | undefined {
-  if (outcome.status === "denied") return outcome.error;
   if (outcome.status === "failed" && !outcome.output) return outcome.badInput ? undefined : outcome.error;
   if (outcome.status !== "done" && outcome.status !== "failed") return undefined;
   const { status, message } = outcome.output as { status?: string; message?: string };

@@ -99,7 +99,7 @@ async function runInTime(scope: Scope, tool: Tool, input: unknown, key: string):
     };
   });
   // A tool may hand its signal to any number of requests.
-  setMaxListeners(0, controller.signal);
+  setMaxListeners(Number.POSITIVE_INFINITY, controller.signal);
   try {
     return await Promise.race([stopped, run({ ...scope, signal: controller.signal }, tool, input, key)]);
   } finally {

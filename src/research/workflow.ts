@@ -76,6 +76,7 @@ async function research(folder: Folder, input: Input, context: Context): Promise
       return output as never;
     } catch (error) {
       if (!(error instanceof ToolFailure || error instanceof DeniedError)) throw error;
+      if (error instanceof DeniedError) context.emit({ type: "notice", message: error.message });
       errors.push({ tool: tool.name, error: error.message });
       return undefined;
     }

@@ -98,7 +98,7 @@ export class Sources {
 /** Each request that waits in a queue listens to its signal, and Node warns of a leak at eleven listeners. */
 function admit(signal: AbortSignal | undefined): void {
   signal?.throwIfAborted();
-  if (signal) setMaxListeners(0, signal);
+  if (signal) setMaxListeners(Number.POSITIVE_INFINITY, signal);
 }
 
 export function openSources(settings: Settings, { transcribe }: { transcribe?: Transcribe } = {}): Sources {

@@ -148,6 +148,9 @@ function unwrap(root: Node): { title?: string; nodes: Node[] } {
     others.every((other) => roleIn(other) !== "topic") ||
     (first?.level === 1 && (first.children.length === 0 || others.some((other) => roleIn(other) === "outline")));
   if (!first || !standsAlone || NUMBERED.test(first.text)) return { nodes: root.children };
+  // A brief may be no more than a question.
+  if (first.level === 1 && first.text.endsWith("?") && headings.length === 1)
+    return { title: first.text, nodes: first.children };
   const role = roleIn(first);
   const isTitleOfBrief = first.level === 1 && (role === "topic" || (role === "directions" && others.length === 0));
   if (!isTitleOfBrief) return { nodes: root.children };

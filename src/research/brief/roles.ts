@@ -67,9 +67,10 @@ export function bareTitle(title: string): string {
 }
 
 export function withoutLength(text: string): string {
-  return text.replace(/ ?[([][^()[\]]{0,60}[)\]]| [–—-] [^–—]{1,30}$/g, (aside) =>
-    aside.search(WORD_COUNT) < 0 ? aside : "",
-  );
+  const unlessLength = (aside: string): string => (aside.search(WORD_COUNT) < 0 ? aside : "");
+  return text
+    .replace(/ ?[([][^()[\]]{0,60}[)\]]/g, unlessLength)
+    .replace(/ [–—-] (?:\w+ )?[~≈\d][^—]{1,20}$/, unlessLength);
 }
 
 export function roleOf(title: string): Role {

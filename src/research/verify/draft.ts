@@ -111,12 +111,24 @@ export function claimsIn(document: string): { quotations: Quotation[]; links: Li
     addLinks(token, Boolean(text) && !cites);
   }
 
-  for (const token of tokens) {
+  /** The header and the rows need not be neighbours in the source, but the cells of each must be. */
+  function addTablePart(from: number): void {
+    const end = tokens.findIndex(({ tag, nesting }, at) => at > from && tag === tokens[from]?.tag && nesting === -1);
+    const cells = tokens.splice(from + 1, end - from).filter(({ type }) => type === "inline");
+    const piece = { line, text: cells.map(({ content }) => content).join(" | ") };
+    if (wordsOf(piece.text).length === 0) return;
+    block.push(piece);
+    quotations.push(piece);
+  }
+
+  for (const [at, token] of tokens.entries()) {
     if (token.map) line = token.map[0] + 1;
     if (token.tag === "blockquote") {
       depth += token.nesting;
       if (depth === 1 && token.nesting === 1) block = [];
       if (depth === 0) isCallout = false;
+    } else if (depth > 0 && !isCallout && (token.type === "thead_open" || token.type === "tbody_open")) {
+      addTablePart(at);
     } else if (token.type === "inline") {
       addBlockText(token);
       if (depth === 0) block = [];
