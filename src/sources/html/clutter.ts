@@ -1,13 +1,15 @@
 // Removes what surrounds the content, going by names.
 import { linkShare, measure } from "./measure.ts";
-import { forgetNames, verdictOn } from "./names.ts";
-import { BLOCKS, type Element, find, HEADINGS, lineage, remove, walk } from "./tree.ts";
+import { forgetNames, isClutter, objectionTo } from "./names.ts";
+import { BLOCKS, childElements, type Element, find, HEADINGS, hasClass, lineage, remove, walk } from "./tree.ts";
 
 /** An element with this share of the page's prose wraps the content, whatever its name says. */
 const WRAPPER_SHARE = 0.5;
 /** A doubtful element stays if it has this much prose, and few links. */
 const ENOUGH_PROSE = 200;
-const COMMENTS = /comment|disqus|cookie|consent|footer/i;
+const MAX_LINK_SHARE = 0.25;
+/** These may well outweigh a short article. */
+const AFTERTHOUGHT = /comment|disqus|cookie|consent|footer/i;
 /** Where the rest of the page has less prose than this, its comments or its footer may be all there is to read. */
 const LITTLE_PROSE = 200;
 
@@ -17,26 +19,44 @@ export function removeClutter(page: Element, headline: Element | undefined): voi
     const isContent = element.tag === "main" || element.attributes.itemprop === "articleBody";
     if (isContent && element.prose > 0) for (const outer of lineage(element)) wrappers.add(outer);
   });
+  const proseByWord = new Map<string, number>();
+  countProse(page, proseByWord, []);
   remove(page, (element) => {
     if (element.tag === "button") return !isQuestion(element);
-    const verdict = verdictOn(element);
-    if (!verdict || wrappers.has(element) || isInSentence(element)) return false;
-    if (element.prose > page.prose * WRAPPER_SHARE) {
-      const isAfterthought = COMMENTS.test(`${element.tag} ${element.attributes.id} ${element.attributes.class}`);
-      return verdict === "clutter" && isAfterthought && page.prose - element.prose > LITTLE_PROSE;
+    const objection = objectionTo(element);
+    if (!objection || wrappers.has(element) || isInSentence(element)) return false;
+    if (isClutter(element, objection)) {
+      if (element.prose <= page.prose * WRAPPER_SHARE) return true;
+      return AFTERTHOUGHT.test(objection) && page.prose - element.prose > LITTLE_PROSE;
     }
-    if (verdict === "clutter") return true;
-    if (element.tag === "header" && element.linked < element.size / 2 && find(element, ({ tag }) => HEADINGS.has(tag)))
-      return false;
-    if (
-      element.tag === "aside" &&
-      /note|tip|warning|callout|admonition/.test(`${element.attributes.class} ${element.attributes.role}`)
-    )
-      return false;
-    return (element.prose < ENOUGH_PROSE || linkShare(element) > 0.25) && !find(element, ({ tag }) => tag === "pre");
+    // A page builder may call every block a widget.
+    if ((proseByWord.get(objection) ?? 0) > page.prose * WRAPPER_SHARE && element.tag !== objection) return false;
+    if (element.size > page.size * WRAPPER_SHARE || isIntroductionOrNote(element)) return false;
+    const readsAsProse = element.prose >= ENOUGH_PROSE && linkShare(element) <= MAX_LINK_SHARE;
+    return !readsAsProse && !find(element, ({ tag }) => tag === "pre");
   });
   forgetNames();
   measure(page);
+}
+
+/** Adds up the prose under each objection, counting text under nested elements once. */
+function countProse(element: Element, totals: Map<string, number>, outer: string[]): void {
+  for (const child of childElements(element)) {
+    if (child.prose === 0) continue;
+    const objection = objectionTo(child);
+    const isNew = objection && !outer.includes(objection);
+    if (isNew) totals.set(objection, (totals.get(objection) ?? 0) + child.prose);
+    countProse(child, totals, isNew ? [...outer, objection] : outer);
+  }
+}
+
+function isIntroductionOrNote(element: Element): boolean {
+  const { tag, attributes } = element;
+  if (tag === "aside") return /note|tip|warning|callout|admonition/.test(`${attributes.class} ${attributes.role}`);
+  if (tag === "caption" || tag === "figcaption" || hasClass(element, /code|ltx_/)) return true;
+  return (
+    tag === "header" && linkShare(element) < 0.5 && find(element, (inner) => HEADINGS.has(inner.tag)) !== undefined
+  );
 }
 
 /** The button that opens an accordion holds its heading. */

@@ -1,6 +1,7 @@
 // Tells a page that stands in for the content from one that is merely short.
 import { NovaError } from "../../core/errors.ts";
-import { type Element, find } from "./tree.ts";
+import { isHidden } from "./hidden.ts";
+import { closest, type Element, find } from "./tree.ts";
 
 /** The page holds no text until its scripts have run, so a rendering service may still read it. */
 export class NeedsJavaScriptError extends NovaError {
@@ -34,9 +35,8 @@ export interface Signs {
 }
 
 export function asksForPassword(page: Element): boolean {
-  return (
-    find(page, ({ tag, attributes }) => tag === "input" && attributes.type?.toLowerCase() === "password") !== undefined
-  );
+  const isField = ({ tag, attributes }: Element) => tag === "input" && attributes.type?.toLowerCase() === "password";
+  return find(page, (element) => isField(element) && !closest(element, isHidden)) !== undefined;
 }
 
 /** Throws if `text`, the content that was found, is a notice in place of the page or is nothing at all. */

@@ -10,6 +10,7 @@ const HIDING_CLASS =
   /(?:^|\s)(?:hidden|hide|d-none|is-hidden|invisible|sr-only|(?:\w+-)?visually-?hidden|screen-?reader(?:-text|-only)?|offscreen|u-srOnly|show-for-sr|w-condition-invisible)(?:\s|$)/i;
 /** A utility class that shows the element again on a wide screen. */
 const SHOWN_WHEN_WIDE = /(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table|contents)/;
+const FOLDING = /accordion|faq|tab-?(?:pane|content)/i;
 const PERMALINK = /^[#¶§🔗\s\u200b]*$|^(?:permalink|link to this \w+|anchor|\[?edit\]?)$/iu;
 /** A `noscript` with this much text is the page's content, written out for readers without scripts. */
 const NOSCRIPT_CONTENT = 400;
@@ -44,7 +45,9 @@ export function removeHidden(page: Element): void {
 function isOnlyFolded(element: Element, controlled: Set<string>): boolean {
   const { role, id = "" } = element.attributes;
   if (role === "tabpanel" || /^S:[\da-f]+$/.test(id)) return true;
-  return (controlled.has(id) && role === "region") || hasClass(element, /accordion|faq|tab-?(?:pane|content)/i);
+  if (controlled.has(id) && role === "region") return true;
+  const isPanel = (holder: Element | undefined) => holder !== undefined && hasClass(holder, FOLDING);
+  return element.tag === "div" && (isPanel(element) || (hasClass(element, /collaps/) && isPanel(element.parent)));
 }
 
 function isNoscriptContent(element: Element): boolean {

@@ -1,81 +1,13 @@
-// Finds what the page says of itself. Works that it cites or links to have metadata too, which is passed over.
-import { decodeHTML } from "entities/decode";
+// Finds the page's own title, author, date and address. Works that it cites have these too, and are passed over.
 import type { Content } from "../document.ts";
 import { isoDate } from "./date.ts";
-import { printable } from "./parse.ts";
-import { closest, type Element, find, findAll, hasClass, oneLine, rawText, textOf, walk } from "./tree.ts";
+import { comparable, type Declared, isJson, listOf, MAX_FIELD, plain } from "./declared.ts";
+import { closest, type Element, find, findAll, hasClass, rawText, textOf } from "./tree.ts";
 
 export type Metadata = Pick<Content, "title" | "author" | "date" | "canonical">;
-type Json = Record<string, unknown>;
 
-/** What the head, the meta tags and JSON-LD declare. */
-export interface Declared {
-  /** The values of each meta tag, by its name in lower case. */
-  meta: Map<string, string[]>;
-  /** JSON-LD's description of the page or of its main work, and all its things by their ids. */
-  work: Json;
-  things: Map<unknown, Json>;
-  title?: string;
-  canonical?: string;
-  base?: string;
-  hasScripts: boolean;
-}
-
-const MAX_FIELD = 2000;
-const WORK_TYPES = [/Article|Posting|Report|Recipe|Question|Review$/, /Product|HowTo|Course|Book/, /Page$/];
 const TITLE_SEPARATOR = / (?:[|·•»–—-]|::) /;
 const OTHER_WORK = /comment|related|bibl|citation|references|sidebar|footer|card|teaser/i;
-
-const plain = (text: unknown): string =>
-  typeof text === "string" ? oneLine(printable(decodeHTML(text.slice(0, MAX_FIELD)))) : "";
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : value ? [value] : []);
-const isJson = (value: unknown): value is Json => typeof value === "object" && value !== null;
-
-/** To be called on the page as parsed, before its head and scripts are removed. */
-export function readDeclared(page: Element): Declared {
-  const declared: Declared = { meta: new Map(), work: {}, things: new Map(), hasScripts: false };
-  const things: Json[] = [];
-  walk(page, (element) => {
-    const { tag, attributes } = element;
-    if (tag === "title") declared.title ??= plain(rawText(element));
-    else if (tag === "base") declared.base ??= attributes.href;
-    else if (tag === "link" && attributes.rel?.toLowerCase() === "canonical") declared.canonical ??= attributes.href;
-    else if (tag === "script" && attributes.type?.includes("ld+json"))
-      for (const thing of parseJsonLd(element)) things.push(thing);
-    else if (tag === "script") declared.hasScripts = true;
-    else if (tag === "meta" && attributes.content?.trim()) {
-      const name = (attributes.property ?? attributes.name ?? "").toLowerCase().replace(/^dcterms\./, "dc.");
-      const values = declared.meta.get(name) ?? [];
-      values.push(plain(attributes.content));
-      declared.meta.set(name, values);
-    }
-    return tag !== "svg";
-  });
-  for (const thing of things) if (thing["@id"] && thing.name) declared.things.set(thing["@id"], thing);
-  for (const type of WORK_TYPES.toReversed()) {
-    const works = things.filter((thing) => listOf(thing["@type"]).some((name) => type.test(plain(name))));
-    // Among several works, as in a list of posts, only one that the title names is the page's own.
-    const named = works.find((work) =>
-      comparable(declared.title ?? "").includes(comparable(plain(work.headline ?? work.name)) || "?"),
-    );
-    declared.work = { ...declared.work, ...(named ?? (works.length <= 2 ? works[0] : undefined)) };
-  }
-  return declared;
-}
-
-/** Only the things at the top are returned: those nested in them are their authors, citations and comments. */
-function parseJsonLd(script: Element): Json[] {
-  try {
-    const top = listOf(JSON.parse(rawText(script).replace(/[\n\r\t]/g, " "))).filter(isJson);
-    const things = top.flatMap((thing) => listOf(thing["@graph"] ?? thing)).filter(isJson);
-    return things.flatMap((thing) => [thing, thing.mainEntity].filter(isJson));
-  } catch {
-    return []; // Broken JSON-LD is common, and the page is still worth reading.
-  }
-}
-
-/** Letters and digits only, for telling whether two spellings are the same title. */
-export const comparable = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
 
 /** The heading that is the page's title. */
 export function findHeadline(page: Element, { meta, work, title }: Declared): Element | undefined {

@@ -1,9 +1,6 @@
 // What an element's tag, role, class and id say that it is.
 import { childElements, type Element, HEADINGS, setOf, textOf } from "./tree.ts";
 
-/** Clutter goes whatever its text is like. A doubtful element goes unless it reads as prose. */
-export type Verdict = "clutter" | "doubtful" | undefined;
-
 const CLUTTER_TAGS = setOf("nav footer menu");
 const DOUBTFUL_TAGS = setOf("aside header form label address");
 const CLUTTER_ROLES = setOf(
@@ -16,49 +13,63 @@ const CLUTTER_WORDS = setOf(`
   comments commentlist disqus respond related relatedposts recommended recommendations recirc trending readnext
   morestories outbrain taboola newsletter sharedaddy sharing sharebar socialshare
   cookie cookies consent gdpr onetrust modal popup drawer minicart advertisement advert
-  byline authorbio authorbox authorinfo aboutauthor postmeta entrymeta articlemeta signature editsection
+  byline authorbio authorbox authorinfo aboutauthor postmeta entrymeta articlemeta signature editsection slideshow
   noprint nocontent feedback disclaimer disclosure`);
 const DOUBTFUL_WORDS = setOf(`
   nav navigation menu masthead toolbar share social follow subscribe subscription signup login promo banner cta
   ad ads sponsor sponsored widget meta metadata tags categories author date timestamp dateline published
-  comment actions btn button filter filters facet facets search dropdown tooltip skip print prev next
+  comment actions btn button filter filters facet facets search dropdown tooltip skip print prev caption gallery
   copyright credit popular rating reactions vote badge avatar`);
 
 /** Classes that describe a state, a layout or a post's topics, rather than the element. */
 const NOT_A_NAME =
-  /^(?:has|with|no|is|tag|category|format|hide|show|topic|type|author)[-_](?!bio|box|info|name)|[:[]|[-_](?:has|with|no|without)-/;
+  /^(?:has|with|no|is|tag|category|format|hide|show|topic|type|author)[-_](?!bio|box|info|name)|[:[]|embed|[-_](?:has|with|no|without)-/;
 
-const wordCache = new Map<string, Verdict>();
+const wordCache = new Map<string, string | undefined>();
 
-export function verdictOn(element: Element): Verdict {
+/** The tag, role or word that speaks most against an element. */
+export function objectionTo(element: Element): string | undefined {
   const { tag, attributes } = element;
-  if (CLUTTER_TAGS.has(tag) || CLUTTER_ROLES.has(attributes.role ?? "")) return "clutter";
+  if (CLUTTER_TAGS.has(tag)) return tag;
+  if (CLUTTER_ROLES.has(attributes.role ?? "")) return "nav";
   if (HEADINGS.has(tag) || tag === "pre" || tag === "code" || tag === "td" || tag === "th") return undefined;
-  const id =
-    attributes.id && verdictOnNames(attributes.id) && !isNamedAfterHeading(element) ? attributes.id : undefined;
-  const verdicts = [attributes.class, id, attributes["data-testid"], attributes["data-component"]].map(verdictOnNames);
-  if (verdicts.includes("clutter")) return "clutter";
-  return verdicts.includes("doubtful") || DOUBTFUL_TAGS.has(tag) || attributes.role === "banner"
-    ? "doubtful"
-    : undefined;
+  const id = worstWord(attributes.id);
+  const words = [
+    worstWord(attributes.class),
+    id && !isNamedAfterHeading(element) ? id : undefined,
+    worstWord(attributes["data-testid"] ?? attributes["data-component"]),
+  ];
+  const word = words.find((found) => found && CLUTTER_WORDS.has(found)) ?? words.find(Boolean);
+  return word ?? (DOUBTFUL_TAGS.has(tag) ? tag : attributes.role === "banner" ? "banner" : undefined);
 }
 
-function verdictOnNames(names: string | undefined): Verdict {
+/** Clutter goes whatever its text is like. An element with any other objection goes unless it reads as prose. */
+export function isClutter(element: Element, objection: string): boolean {
+  return (
+    CLUTTER_WORDS.has(objection) || CLUTTER_TAGS.has(element.tag) || CLUTTER_ROLES.has(element.attributes.role ?? "")
+  );
+}
+
+function worstWord(names: string | undefined): string | undefined {
   if (!names) return undefined;
   if (wordCache.has(names)) return wordCache.get(names);
-  let verdict: Verdict;
+  let clutter: string | undefined;
+  let doubtful: string | undefined;
   for (const name of names.split(/\s+/)) {
     if (NOT_A_NAME.test(name)) continue;
     const words = name
       .replace(/([a-z])(?=[A-Z])/g, "$1 ")
       .toLowerCase()
-      .split(/[^a-z]+/);
-    if (words.some((word, index) => CLUTTER_WORDS.has(word) || CLUTTER_WORDS.has(word + words[index + 1])))
-      verdict = "clutter";
-    else if (words.some((word) => DOUBTFUL_WORDS.has(word))) verdict ??= "doubtful";
+      .split(/[-_ .]+/);
+    for (const [index, word] of words.entries()) {
+      const pair = word + words[index + 1];
+      if (CLUTTER_WORDS.has(word)) clutter = word;
+      else if (CLUTTER_WORDS.has(pair)) clutter = pair;
+      else if (DOUBTFUL_WORDS.has(word)) doubtful ??= word;
+    }
   }
-  wordCache.set(names, verdict);
-  return verdict;
+  wordCache.set(names, clutter ?? doubtful);
+  return clutter ?? doubtful;
 }
 
 /** The cache's keys are slices of a page, and would keep all of it in memory. */

@@ -1,14 +1,16 @@
 // Reads a web page by running the passes of this folder in order. docs/web-pages.md describes them.
 import type { Content } from "../document.ts";
+import { findCardRows, mainRowOf, removeCards } from "./cards.ts";
 import { removeClutter } from "./clutter.ts";
 import { rewriteCode } from "./code.ts";
+import { type Declared, readDeclared, typeOf } from "./declared.ts";
 import { asksForPassword, assertReadable } from "./failure.ts";
 import { appendFootnotes, takeFootnotes } from "./footnotes.ts";
 import { removeHidden } from "./hidden.ts";
 import { writeMarkdown } from "./markdown/write.ts";
 import { rewriteMaths } from "./maths.ts";
 import { measure } from "./measure.ts";
-import { findHeadline, readDeclared, readMetadata } from "./metadata.ts";
+import { findHeadline, readMetadata } from "./metadata.ts";
 import { parse, printable } from "./parse.ts";
 import { selectContent } from "./select.ts";
 import { selectThread } from "./thread.ts";
@@ -39,7 +41,7 @@ export function readHtml(html: string, url?: string): Content {
 
   const headline = findHeadline(page, declared);
   const metadata = readMetadata(page, declared, headline, url);
-  const content = selectThread(page, declared, url) ?? selectArticle(page, headline);
+  const content = selectThread(page, declared, url) ?? selectMain(page, declared, headline);
   appendFootnotes(content, footnotes);
 
   const base = (declared.base && URL.parse(declared.base, url)?.href) || url;
@@ -49,9 +51,14 @@ export function readHtml(html: string, url?: string): Content {
   return { kind: "page", markdown, locators: [], ...metadata };
 }
 
-function selectArticle(page: Element, headline: Element | undefined): Element {
+/** The content of any page that is not a thread. */
+function selectMain(page: Element, declared: Declared, headline: Element | undefined): Element {
+  const type = typeOf(declared);
   removeClutter(page, headline);
-  const content = selectContent(page, headline);
-  trimContent(content, headline);
+  const rows = findCardRows(page);
+  const listed = mainRowOf(page, rows, type);
+  if (!listed) removeCards(page, rows, headline);
+  const content = selectContent(page, type, listed);
+  trimContent(content, headline, listed !== undefined);
   return content;
 }

@@ -1,32 +1,36 @@
 // Chooses the element that holds the content.
+import type { PageType } from "./declared.ts";
 import { type Element, lineage, walk } from "./tree.ts";
 
 /** What a character that is not prose costs, where one of prose earns 1. */
 const LINK_COST = 0.5;
 const LABEL_COST = 0.1;
-/** How much more an element is worth when it is marked as the content, and when it holds the headline. */
+/** How much more an element is worth when it is marked as the content: as its body, or as the main part. */
 const BODY_BONUS = 1.3;
 const MAIN_BONUS = 1.1;
 /** An element is preferred to the one around it if it has this share of its worth. */
-const ENOUGH_SHARE = 0.9;
+const ARTICLE_SHARE = 0.9;
+const OTHER_SHARE = 0.95;
+const LITTLE_PROSE = 600;
 
 const BODY_NAME =
   /(?:article|post|entry|story|blog|markdown|docs?)[-_]{0,2}(?:body|content|text)(?![a-z])|(?:^|\s)(?:prose|markdown)(?:\s|$)/i;
 
-export function selectContent(page: Element, headline: Element | undefined): Element {
+export function selectContent(page: Element, type: PageType, listed: Element[] | undefined): Element {
+  const enoughShare = type === "article" ? ARTICLE_SHARE : OTHER_SHARE;
   let best = page;
   let bestWorth = Math.max(0, worthOf(page));
   walk(page, (element) => {
     if (element.prose < page.prose * 0.15) return false;
     if (/^(?:p|pre|ul|ol|li|dl|dd|blockquote|tbody|tr)$/.test(element.tag)) return true;
     const worth = worthOf(element) * bonusFor(element);
-    if (worth > bestWorth * ENOUGH_SHARE && !isOneOfSeveral(element)) {
+    if (worth > bestWorth * enoughShare && !isOneOfSeveral(element)) {
       if (worth > bestWorth || lineage(element).includes(best)) best = element;
       bestWorth = Math.max(worth, bestWorth);
     }
     return true;
   });
-  return widen(page, best, headline);
+  return widen(page, best, listed);
 }
 
 function worthOf({ prose, linked, size }: Element): number {
@@ -55,8 +59,13 @@ function isOneOfSeveral(element: Element): boolean {
   );
 }
 
-/** Where prose is a small part of the page, the page is a listing, and its links are the content. */
-function widen(page: Element, best: Element, _headline: Element | undefined): Element {
-  const main = lineage(best).find(({ tag, attributes }) => tag === "main" || attributes.role === "main") ?? page;
-  return best.prose < 600 && best.size < main.size * 0.3 ? main : best;
+/** The smallest element around the prose that also holds a listing's cards, or else the links of a page with little prose. */
+function widen(page: Element, best: Element, listed: Element[] | undefined): Element {
+  const around = lineage(best);
+  if (listed) {
+    const aroundCards = new Set(lineage(listed[0]));
+    return around.find((outer) => aroundCards.has(outer)) ?? page;
+  }
+  const main = around.find(({ tag, attributes }) => tag === "main" || attributes.role === "main") ?? page;
+  return best.prose < LITTLE_PROSE && best.size < main.size * 0.3 ? main : best;
 }

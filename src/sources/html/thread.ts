@@ -1,6 +1,7 @@
 // Recognises a discussion, whose replies are content, and keeps of each post its author and its text.
+
+import type { Declared } from "./declared.ts";
 import { measure } from "./measure.ts";
-import type { Declared } from "./metadata.ts";
 import {
   closest,
   createElement,
@@ -9,43 +10,63 @@ import {
   findAll,
   hasClass,
   lineage,
+  oneLine,
+  rawText,
   remove,
   rewrite,
   textOf,
   walk,
 } from "./tree.ts";
 
-const POST_BODY =
-  /(?:^|[\s_-])(?:(?:post|message|comment|reply|answer|question|topic|thread|msg)[-_]{0,2}(?:body|content|text|message)|commtext|cooked|usercontent|post|message|comment|reply|content|md)(?:\s|$)/i;
+/** Names for the text of a post, the most telling first. The last are too common to count without authors. */
+const POST_NAMES = [
+  /(?:^|[\s_-])((?:post|message|answer|topic|thread|msg)[-_]{0,2}(?:body|text|message|msg)|cooked|usercontent)(?:\s|$)/i,
+  /(?:^|[\s_-])((?:post|message|comment|reply|answer|topic)[-_]{0,2}(?:body|content|text|message)|commtext)(?:\s|$)/i,
+  /(?:^|\s)((?:[\w-]{1,40}[_-])?(?:post|message|comment|reply|content|md|body|text))(?:\s|$)/i,
+];
 const THREAD_TYPE = /DiscussionForumPosting|QAPage/;
 const THREAD_ADDRESS =
   /forum|communit|discuss|\/(?:threads?|topics?|questions|t|comments)\/|(?:view|show)(?:topic|thread)|\/item\?/i;
-const AUTHOR = /(?:^|[\s_-])(?:user-?name|author(?:-?name)?|creator|poster|hnuser|user-details)(?:\s|$)/i;
+const AUTHOR = /(?:^|[\s_-])(?:user-?name|author(?:-?name)?|creator|byline|poster|hnuser|user-details)(?:\s|$)/i;
 const POST_FURNITURE =
   /signature|(?:^|[\s_-])sig(?:\s|$)|expandLink|lastedit|reactions|post-?menu|attachments?(?:\s|$)|(?:^|\s)(?:meta|reply)(?:\s|$)/i;
-/** Posts must hold this share of the prose of a page that is marked as a discussion, and of one that is not. */
-const SHARE_IF_MARKED = 0.3;
-const SHARE_IF_UNMARKED = 0.85;
+/** Posts must hold this share of the prose of a page that is marked as a discussion. */
+const POSTS_SHARE = 0.2;
+/** A page that is not marked as one is an article with comments, if it opens with more prose than this. */
+const MAX_UNMARKED_OPENING = 150;
 
 /** The thread's posts in one new element, or undefined if the page is not a thread. */
 export function selectThread(page: Element, declared: Declared, url: string | undefined): Element | undefined {
-  const isMarked =
+  const isDeclared =
     THREAD_TYPE.test(String(declared.work["@type"])) ||
     declared.work["@type"] === "Question" ||
-    THREAD_ADDRESS.test(url ?? declared.canonical ?? "") ||
     find(page, ({ attributes }) => attributes.itemtype && THREAD_TYPE.test(attributes.itemtype)) !== undefined;
-  const posts = findPosts(page, isMarked);
-  if (proseOf(posts) <= page.prose * (isMarked ? SHARE_IF_MARKED : SHARE_IF_UNMARKED)) return undefined;
+  const isMarked = isDeclared || THREAD_ADDRESS.test(url ?? declared.canonical ?? "");
 
-  const postsInside = new Map<Element, number>();
-  for (const post of posts)
-    for (const outer of lineage(post)) postsInside.set(outer, (postsInside.get(outer) ?? 0) + 1);
-  const authors = posts.map((post) => authorOf(post, postsInside));
-  if (!isMarked && authors.filter(Boolean).length < 3) return undefined;
-  const opening = openingOf(page, posts);
+  if (!isMarked && /Article|BlogPosting/.test(String(declared.work["@type"]))) return undefined;
 
+  for (const pattern of POST_NAMES) {
+    const posts = findPosts(page, pattern);
+    if (posts.length < (isMarked ? 2 : 3) || proseOf(posts) <= page.prose * (isMarked ? POSTS_SHARE : 0.6)) continue;
+    const frames = framesOf(posts);
+    const authors = posts.map((post, index) => authorOf(post, frames[index] ?? post));
+    const hasAuthors = authors.filter(Boolean).length > posts.length / 2;
+    if (!hasAuthors && !isDeclared && (!isMarked || pattern === POST_NAMES.at(-1))) continue;
+    const opening = openingOf(page, frames[0]);
+    // In a blog's index, each post has a title that links to it.
+    const hasTitles = frames.every((frame) => find(frame, ({ tag, linked }) => /^h[1-3]$/.test(tag) && linked > 20));
+    if (!isMarked && (hasTitles || (opening?.prose ?? 0) > MAX_UNMARKED_OPENING)) return undefined;
+    return assemble(opening, posts, authors);
+  }
+  return undefined;
+}
+
+function assemble(opening: Element | undefined, posts: Element[], authors: (string | undefined)[]): Element {
   const thread = createElement("div", {});
-  const parts = posts.flatMap((post, index) => {
+  const said = new Set<string>();
+  const parts = posts.map(textPartOf).flatMap((post, index) => {
+    remove(post, (inner) => isQuote(inner) && inner.size < post.size && repeatsEarlierPosts(inner, said));
+    for (const line of linesOf(post)) said.add(line);
     remove(post, (inner) => inner.tag === "button" || (hasClass(inner, POST_FURNITURE) && inner.size < post.size));
     return [label(authors[index]), post];
   });
@@ -54,42 +75,59 @@ export function selectThread(page: Element, declared: Declared, url: string | un
   return thread;
 }
 
+/** Some forums put a post's subject and date in its body, beside an element that holds the text. */
+function textPartOf(post: Element): Element {
+  const part = find(post, (inner) => hasClass(inner, /^(?:content|postmsg)$/));
+  return part && part.prose >= post.prose - 100 && !closest(part, isQuote) ? part : post;
+}
+
+const isQuote = (element: Element): boolean => element.tag === "blockquote" || hasClass(element, /quote/i);
+const linesOf = (element: Element): string[] => rawText(element).split("\n").map(oneLine).filter(Boolean);
+
+/** A reply that quotes whole lines of another would give the same words a second author. */
+function repeatsEarlierPosts(quote: Element, said: Set<string>): boolean {
+  const repeated = linesOf(quote).filter((line) => said.has(line));
+  return repeated.join("").length > quote.size * 0.6;
+}
+
 const proseOf = (elements: Element[]): number => elements.reduce((sum, element) => sum + element.prose, 0);
 
-/** The innermost set of like elements that are named as posts and have nearly all of the posts' prose. */
-function findPosts(page: Element, isMarked: boolean): Element[] {
+/** Of the sets of elements that share a name for a post, the one with the most prose and the least else. */
+function findPosts(page: Element, pattern: RegExp): Element[] {
   const kinds = new Map<string, Element[]>();
   walk(page, (element) => {
-    if (element.size === 0 || /^(?:nav|aside|footer|blockquote|p|pre|a)$/.test(element.tag)) return false;
-    const name =
-      element.attributes.itemprop === "text" ? "text" : POST_BODY.exec(element.attributes.class ?? "")?.[0].trim();
+    const { tag, attributes } = element;
+    if (element.size === 0 || /^(?:nav|aside|footer|pre|a)$/.test(tag)) return false;
+    const name = pattern.exec(
+      attributes.itemprop === "text" && pattern !== POST_NAMES[0] ? "post-text" : (attributes.class ?? ""),
+    )?.[1];
     if (!name) return true;
     const kind = kinds.get(name) ?? [];
     kinds.set(name, kind);
     const last = kind.at(-1);
-    if (last && closest(element, (outer) => outer === last)) {
-      if (element.prose >= last.prose * 0.8) kind[kind.length - 1] = element;
-    } else kind.push(element);
+    if (!last || !closest(element, (outer) => outer === last)) kind.push(element);
+    else if (element.size >= last.size * 0.8 || last.prose > page.prose * 0.8) kind[kind.length - 1] = element;
     return true;
   });
-  const worth = (posts: Element[]) =>
-    posts.reduce((sum, post) => sum + post.prose - (post.size - post.prose) * 0.5 + 20, 0);
-  const isSeveral = (posts: Element[]) =>
-    posts.length >= (isMarked ? 2 : 3) && posts.filter(({ prose }) => prose > 0).length > 1;
-  const candidates = [...kinds].filter(([, posts]) => isSeveral(posts));
-  const weighted = candidates.map(([name, posts]) => ({
-    posts,
-    worth: worth(posts) * (/body|content|text|cooked/i.test(name) ? 1.3 : 1),
-  }));
-  return weighted.sort((a, b) => b.worth - a.worth)[0]?.posts ?? [];
+  const worth = (posts: Element[]) => posts.reduce((sum, { prose, size }) => sum + prose - (size - prose) / 2 + 20, 0);
+  const several = [...kinds.values()].filter((posts) => posts.filter(({ prose }) => prose > 0).length > 1);
+  return several.sort((a, b) => worth(b) - worth(a))[0] ?? [];
 }
 
-/** The name nearest to a post, within the largest element that holds no other post. */
-function authorOf(post: Element, postsInside: Map<Element, number>): string | undefined {
-  const frame =
-    lineage(post)
-      .slice(0, 8)
-      .findLast((outer) => postsInside.get(outer) === 1) ?? post;
+/** For each post, the largest element around it that holds no other. */
+function framesOf(posts: Element[]): Element[] {
+  const postsInside = new Map<Element, number>();
+  for (const post of posts)
+    for (const outer of lineage(post)) postsInside.set(outer, (postsInside.get(outer) ?? 0) + 1);
+  return posts.map(
+    (post) =>
+      lineage(post)
+        .slice(0, 8)
+        .findLast((outer) => postsInside.get(outer) === 1) ?? post,
+  );
+}
+
+function authorOf(post: Element, frame: Element): string | undefined {
   const isName = (element: Element) => element.attributes.itemprop === "author" || hasClass(element, AUTHOR);
   for (const holder of findAll(frame, (element) => element === post || isName(element))) {
     if (holder === post || holder.size === 0) continue;
@@ -110,12 +148,12 @@ function label(author: string | undefined): Element {
 }
 
 /** A question or an opening post that is marked up differently from its replies. */
-function openingOf(page: Element, posts: Element[]): Element | undefined {
-  const around = new Set(lineage(posts[0]));
+function openingOf(page: Element, firstPost: Element | undefined): Element | undefined {
+  const around = new Set(lineage(firstPost));
   let opening: Element | undefined;
   let isBeforePosts = true;
   walk(page, (element) => {
-    if (element === posts[0]) isBeforePosts = false;
+    if (element === firstPost) isBeforePosts = false;
     if (!isBeforePosts || /^(?:nav|aside|header|footer)$/.test(element.tag)) return false;
     if (around.has(element)) return true;
     if (hasClass(element, /notice|banner|cookie|sidebar|modal|alert|header/i)) return false;

@@ -5,19 +5,23 @@ import { BLOCKS, type Element, find, findAll, HEADINGS, remove, textOf, walk } f
 /** Content with more than this share of links is a listing, whose links stay. */
 const LISTING_LINKS = 0.4;
 const LINK_BLOCK = 0.7;
+const MIN_REPEAT = 150;
+const PHOTO_CREDIT = /\b(?:photo|image|credit|picture)s?(?: by|:)|getty|reuters|\b(?:AP|AFP|EPA)\b|shutterstock|©/i;
 
 const FURNITURE =
-  /^(?:advertisement|sponsored|share(?: (?:this|on)\b.{0,20})?|tweet|print|copy(?: link| code| page)?|copied|(?:read|learn|show|see|load|view) (?:more|less|all)|loading|reply|back to top|add to (?:cart|bag|basket)|quick view|skip to .{0,20}|\d+ min(?:ute)?s?\.? read|\d+ comments?|(?:last )?(?:updated|published|modified|posted)\b.{0,30}\d{4}.{0,20}|was this .{0,12}helpful|edit this page.{0,12}|on this page|table of contents|click to expand)[\s.:!?…»›→]*$/i;
+  /^(?:advertisement|sponsored|share(?: (?:this|on)\b.{0,20})?|tweet|print|copy(?: link| code| page)?|copied|(?:read|learn|show|see|load|view) (?:more|less|all)|loading|reply|back to top|add to (?:cart|bag|basket)|quick view|skip to .{0,20}|\d+ min(?:ute)?s?\.? read|\d+ comments?|(?:last )?(?:updated|published|modified|posted)\b.{0,30}\d{4}.{0,20}|was this .{0,12}helpful|edit this page.{0,12}|on this page|table of contents|click to expand|image \d+ of \d+|you (?:may|might) also like)[\s.:!?…»›→]*$/i;
 const POINTER =
   /^(?:related|read (?:more|also|next)|also read|more|recommended|tags?|filed under|don.t miss)\b[^:]{0,20}:/i;
 const ELSEWHERE =
   /^(?:related (?:articles|posts|stories|content|products|news)|you (?:may|might) also (?:like|enjoy|be)|more (?:from|stories|articles)|recommended for you|(?:recent|popular|similar) (?:posts|articles)|most (?:read|popular)|about the authors?|leave a (?:reply|comment)|(?:subscribe to|sign up for|join) (?:our|the) .{0,20}newsletter|share this|recently viewed)/i;
 
-export function trimContent(content: Element, headline: Element | undefined): void {
-  const isListing = linkShare(content) > LISTING_LINKS;
+export function trimContent(content: Element, headline: Element | undefined, hasCards: boolean): void {
+  const seen = new Map<string, Element>();
+  const isListing = hasCards || linkShare(content) > LISTING_LINKS;
   const isMinor = (element: Element) => element.size < content.size * 0.4;
   remove(content, (element) => {
     if (element === headline) return element.size < content.size;
+    if (isRepeat(element, seen)) return true;
     if (element.size === 0 || !isMinor(element) || element.tag === "pre" || isInTableOrList(element)) return false;
     if (!BLOCKS.has(element.tag))
       return element.tag === "a" && element.parent?.prose === 0 && FURNITURE.test(textOf(element));
@@ -29,7 +33,7 @@ export function trimContent(content: Element, headline: Element | undefined): vo
     )
       return true;
     if (element.size < 250 && linkShare(element) > 0.4 && POINTER.test(textOf(element))) return true;
-    if (leadsElsewhere(element)) return true;
+    if (isShoutedLink(element) || leadsElsewhere(element) || isPhotoCredit(element)) return true;
     return !isListing && isLinkBlock(element);
   });
   measure(content);
@@ -38,6 +42,24 @@ export function trimContent(content: Element, headline: Element | undefined): vo
 
 const isSubstance = ({ tag }: Element): boolean => tag === "pre" || tag === "table" || tag === "code";
 const isInTableOrList = ({ tag }: Element): boolean => /^(?:t[dhr]|tbody|thead|li|dt|dd)$/.test(tag);
+
+/** Pages hold a part twice, to show one copy on wide screens and the other on narrow ones. */
+function isRepeat(element: Element, seen: Map<string, Element>): boolean {
+  const { tag, size, linked, prose } = element;
+  if (size < MIN_REPEAT || (tag !== "div" && tag !== "section") || element.parent?.size === size) return false;
+  const key = `${size} ${linked} ${prose}`;
+  const earlier = seen.get(key);
+  if (!earlier) seen.set(key, element);
+  return earlier !== undefined && textOf(element) === textOf(earlier) && !find(element, isSubstance);
+}
+
+function isShoutedLink(element: Element): boolean {
+  return element.tag === "p" && linkShare(element) > 0.9 && /^\p{Lu}[^\p{Ll}]{20,}$/u.test(textOf(element));
+}
+
+function isPhotoCredit(element: Element): boolean {
+  return element.tag === "figcaption" && element.size < 400 && PHOTO_CREDIT.test(textOf(element));
+}
 
 /** A box whose first words are a heading such as "Related posts". */
 function leadsElsewhere(element: Element): boolean {
