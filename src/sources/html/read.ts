@@ -57,7 +57,7 @@ function selectMain(page: Element, declared: Declared, headline: Element | undef
   removeClutter(page, headline);
   const rows = findCardRows(page);
   const listed = mainRowOf(page, rows, type);
-  if (!listed) removeCards(page, rows, headline);
+  if (type && !listed) removeCards(page, rows, headline);
   const content = selectContent(page, type, listed);
   trimContent(content, headline, listed !== undefined);
   return content;

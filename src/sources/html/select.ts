@@ -6,10 +6,10 @@ import { type Element, lineage, walk } from "./tree.ts";
 const LINK_COST = 0.5;
 const LABEL_COST = 0.1;
 /** How much more an element is worth when it is marked as the content: as its body, or as the main part. */
-const BODY_BONUS = 1.3;
+const BODY_BONUS = 1.5;
 const MAIN_BONUS = 1.1;
 /** An element is preferred to the one around it if it has this share of its worth. */
-const ARTICLE_SHARE = 0.9;
+const ARTICLE_SHARE = 0.85;
 const OTHER_SHARE = 0.95;
 const LITTLE_PROSE = 600;
 
