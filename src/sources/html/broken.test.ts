@@ -46,7 +46,7 @@ test("tag soup gives sound Markdown or a reason", () => {
   const parser = new MarkdownIt({ html: true });
   fc.assert(
     fc.property(soup, (pieces) => {
-      let markdown;
+      let markdown = "";
       try {
         markdown = readHtml(pieces.join(""), "https://site.test/").markdown;
       } catch (error) {

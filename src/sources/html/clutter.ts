@@ -1,7 +1,18 @@
 // Removes what surrounds the content, going by names.
 import { linkShare, measure } from "./measure.ts";
 import { forgetNames, isClutter, objectionTo } from "./names.ts";
-import { BLOCKS, childElements, type Element, find, HEADINGS, hasClass, lineage, remove, walk } from "./tree.ts";
+import {
+  BLOCKS,
+  childElements,
+  type Element,
+  find,
+  HEADINGS,
+  hasClass,
+  lineage,
+  type Node,
+  remove,
+  walk,
+} from "./tree.ts";
 
 /** An element with this share of the page's prose wraps the content, whatever its name says. */
 const WRAPPER_SHARE = 0.5;
@@ -13,7 +24,9 @@ const AFTERTHOUGHT = /comment|disqus|cookie|consent|footer/i;
 /** Where the rest of the page has less prose than this, its comments or its footer may be all there is to read. */
 const LITTLE_PROSE = 200;
 
-export function removeClutter(page: Element, headline: Element | undefined): void {
+/** `cardRows` may turn out to be a listing, so a merely doubtful name does not remove what holds them. */
+export function removeClutter(page: Element, headline: Element | undefined, cardRows: Element[][]): void {
+  const aroundCards = new Set(cardRows.flatMap((row) => (row.length > 3 ? lineage(row[0]?.parent) : [])));
   const wrappers = new Set(lineage(headline));
   walk(page, (element) => {
     const isContent = element.tag === "main" || element.attributes.itemprop === "articleBody";
@@ -24,11 +37,12 @@ export function removeClutter(page: Element, headline: Element | undefined): voi
   remove(page, (element) => {
     if (element.tag === "button") return !isQuestion(element);
     const objection = objectionTo(element);
-    if (!objection || wrappers.has(element) || isInSentence(element)) return false;
+    if (!objection || wrappers.has(element) || isInSentence(element) || isSectionOfText(element)) return false;
     if (isClutter(element, objection)) {
       if (element.prose <= page.prose * WRAPPER_SHARE) return true;
       return AFTERTHOUGHT.test(objection) && page.prose - element.prose > LITTLE_PROSE;
     }
+    if (isField(element) || (aroundCards.has(element) && objection !== "aside")) return false;
     // A page builder may call every block a widget.
     if ((proseByWord.get(objection) ?? 0) > page.prose * WRAPPER_SHARE && element.tag !== objection) return false;
     if (element.size > page.size * WRAPPER_SHARE || isIntroductionOrNote(element)) return false;
@@ -48,6 +62,28 @@ function countProse(element: Element, totals: Map<string, number>, outer: string
     if (isNew) totals.set(objection, (totals.get(objection) ?? 0) + child.prose);
     countProse(child, totals, isNew ? [...outer, objection] : outer);
   }
+}
+
+/** A heading and plain paragraphs, with more of the same after them, are a section whatever they are named. */
+function isSectionOfText(element: Element): boolean {
+  if (element.prose < 100 || linkShare(element) > 0.1 || !/^(?:div|section)$/.test(element.tag)) return false;
+  const [first, second] = childElements(element);
+  if (!HEADINGS.has(first?.tag ?? "") || second?.tag !== "p") return false;
+  const siblings = element.parent?.children ?? [];
+  const isText = (node: Node) =>
+    typeof node !== "string" && node.prose > 0 && /^(?:p|section)$/.test(node.tag) && !objectionTo(node);
+  return siblings.length < 500 && siblings.slice(siblings.indexOf(element) + 1).some(isText);
+}
+
+/** A date or an author in a table's cell or a bibliography's entry is data. */
+function isField(element: Element): boolean {
+  if (element.size > 200) return false;
+  const [, parent, outer] = lineage(element);
+  const isShortCell = (holder?: Element) =>
+    holder !== undefined && /^(?:t[dh]|d[dt]|cite)$/.test(holder.tag) && holder.size < 400;
+  return (
+    isShortCell(parent) || isShortCell(outer) || (!BLOCKS.has(element.tag) && parent?.tag === "li" && parent.prose > 0)
+  );
 }
 
 function isIntroductionOrNote(element: Element): boolean {

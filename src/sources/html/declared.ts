@@ -73,8 +73,11 @@ function parseJsonLd(script: Element): Json[] {
 /** Letters and digits only, for telling whether two spellings are the same title. */
 export const comparable = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
 
-export function typeOf({ work, meta }: Declared): PageType {
-  const types = listOf(work["@type"]).map(plain).join(" ");
+export const schemaTypes = ({ work }: Declared): string => listOf(work["@type"]).map(plain).join(" ");
+
+export function typeOf(declared: Declared): PageType {
+  const { meta } = declared;
+  const types = schemaTypes(declared);
   const social = meta.get("og:type")?.[0] ?? "";
   if (/Article|BlogPosting/.test(types) || meta.has("citation_title")) return "article";
   if (/Product/.test(types) || social === "product") return "product";

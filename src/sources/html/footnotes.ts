@@ -1,4 +1,5 @@
 // Takes footnotes out of the page before the content is chosen, and puts back those that the content refers to.
+import { isHidden } from "./hidden.ts";
 import {
   closest,
   createElement,
@@ -28,7 +29,7 @@ export function takeFootnotes(page: Element): Footnotes {
   const links: Element[] = [];
   walk(page, (element) => {
     const { id, name, href } = element.attributes;
-    if (element.tag === "span" && hasClass(element, INLINE_NOTE)) {
+    if (element.tag === "span" && hasClass(element, INLINE_NOTE) && !isHidden(element)) {
       footnotes.set(element, detach(element));
       rewrite(element, "sup", {}, []);
       return false;
@@ -46,7 +47,7 @@ export function takeFootnotes(page: Element): Footnotes {
     // A link inside a note that was taken already leads back to the text.
     if (!target || target.tag === "sup" || closest(link, (outer) => notes.has(outer))) continue;
     const holder = noteAt(target);
-    if (!holder || lineage(link).includes(holder)) continue;
+    if (!holder || isHidden(holder) || lineage(link).includes(holder)) continue;
     const note = notes.get(holder) ?? detach(holder);
     notes.set(holder, note).set(note, note);
     const mark = link.parent?.tag === "sup" && link.parent.children.length === 1 ? link.parent : link;

@@ -37,7 +37,7 @@ export function removeHidden(page: Element): void {
     if (NOT_TEXT.has(element.tag)) return true;
     if (element.tag === "noscript") return !isNoscriptContent(element);
     if (element.tag === "a" && isPermalink(element)) return true;
-    return isHidden(element) && !isOnlyFolded(element, controlled);
+    return isHidden(element) && !isOnlyFolded(element, controlled) && !isWholePage(element);
   });
 }
 
@@ -48,6 +48,15 @@ function isOnlyFolded(element: Element, controlled: Set<string>): boolean {
   if (controlled.has(id) && role === "region") return true;
   const isPanel = (holder: Element | undefined) => holder !== undefined && hasClass(holder, FOLDING);
   return element.tag === "div" && (isPanel(element) || (hasClass(element, /collaps/) && isPanel(element.parent)));
+}
+
+/** A page hides itself while it loads, and from screen readers while a dialog is open. */
+function isWholePage(element: Element): boolean {
+  const isBehindDialog = element.attributes["aria-hidden"] === "true";
+  return (
+    element.tag !== "main" &&
+    find(element, ({ tag }) => tag === "main" || (isBehindDialog && tag === "h1")) !== undefined
+  );
 }
 
 function isNoscriptContent(element: Element): boolean {

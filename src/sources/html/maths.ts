@@ -19,6 +19,7 @@ export function rewriteMaths(page: Element): void {
       hasSources = true;
       return setFormula(element, rawText(element), attributes.type.includes("display"));
     }
+    if (tag === "math" && attributes.hidden !== undefined) return false;
     if (tag === "math" || tag === "mjx-container" || hasClass(element, RENDERED)) return rewriteRendered(element);
     if (tag === "img" && attributes.alt && hasClass(element, /\b(?:latex|math|tex)\b/)) {
       return setFormula(element, attributes.alt, false);
@@ -36,7 +37,7 @@ export function rewriteMaths(page: Element): void {
 
 /** Returns false, as a walk has nothing more to see inside. */
 function setFormula(element: Element, tex: string, isBlock: boolean): false {
-  const bare = tex.replace(/(?<!\\)%[^\n]*\n/g, "").trim();
+  const bare = tex.replace(/(?<!\\)%[^\n]*\n?/g, (comment) => (comment.endsWith("\n") ? "" : comment)).trim();
   const source = /^\{\\(?:display|text)style (.*)\}$/s.exec(bare)?.[1] ?? bare.replace(/^\\displaystyle\b/, "");
   rewrite(element, "math", { display: isBlock ? "block" : "inline" }, [source]);
   formulas.add(element);

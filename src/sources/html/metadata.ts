@@ -2,7 +2,7 @@
 import type { Content } from "../document.ts";
 import { isoDate } from "./date.ts";
 import { comparable, type Declared, isJson, listOf, MAX_FIELD, plain } from "./declared.ts";
-import { closest, type Element, find, findAll, hasClass, rawText, textOf } from "./tree.ts";
+import { closest, type Element, find, findAll, hasClass, rawText, remove, textOf } from "./tree.ts";
 
 export type Metadata = Pick<Content, "title" | "author" | "date" | "canonical">;
 
@@ -17,6 +17,8 @@ export function findHeadline(page: Element, { meta, work, title }: Declared): El
   const headings = findAll(page, ({ tag }) => tag === "h1" || tag === "h2").filter(
     ({ size }) => size > 0 && size < 400,
   );
+  for (const heading of headings)
+    if (heading.tag === "h1") remove(heading, ({ tag, size }) => tag === "button" && size < heading.size);
   let best: Element | undefined;
   let bestLength = 0;
   for (const heading of headings) {
@@ -26,11 +28,23 @@ export function findHeadline(page: Element, { meta, work, title }: Declared): El
     const length = text.length * (heading.tag === "h1" ? 2 : 1);
     if (length > bestLength && text !== site && known.some(isInTitle)) [best, bestLength] = [heading, length];
   }
-  const isOwn = (heading: Element) =>
-    heading.linked === 0 && !closest(heading, ({ tag }) => tag === "nav" || tag === "footer");
-  const first = headings.find((heading) => heading.tag === "h1" && isOwn(heading));
-  return best && (best.linked === 0 || !first || bestLength > 50) ? best : first;
+  // A short heading that is a link is the site's name.
+  if (best && (best.linked === 0 || bestLength > 50)) return best;
+  const stated = wordsOf(plain(work.headline) || (meta.get("og:title")?.[0] ?? ""));
+  return (
+    headings.find((heading) => {
+      if (
+        heading.tag !== "h1" ||
+        heading.linked > 0 ||
+        closest(heading, ({ tag }) => tag === "nav" || tag === "footer")
+      )
+        return false;
+      return stated.length === 0 || wordsOf(textOf(heading)).some((word) => stated.includes(word));
+    }) ?? (best && comparable(title ?? "").startsWith(comparable(textOf(best))) ? best : undefined)
+  );
 }
+
+const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]{4,}/gu) ?? [];
 
 export function readMetadata(page: Element, declared: Declared, headline: Element | undefined, url?: string): Metadata {
   const { work, meta } = declared;
@@ -103,7 +117,7 @@ function shownDate(element: Element | undefined): string | undefined {
 }
 
 function isByline(element: Element): boolean {
-  if (hasClass(element, /ltx_authors/)) return true;
+  if (hasClass(element, /\bltx_authors\b/)) return true;
   const { rel, itemprop } = element.attributes;
   const isMarked =
     rel === "author" ||
@@ -143,6 +157,6 @@ function nameOf(author: unknown, { things }: Declared): string {
 }
 
 function cleanNames(names: string[]): string[] {
-  const cleaned = names.map((name) => plain(name).replace(/^(?:(?:written|posted) )?by:? /i, ""));
+  const cleaned = names.map((name) => plain(name).replace(/^(?:(?:written|posted) )?by:? |^[",\s]+|[",]+$/gi, ""));
   return [...new Set(cleaned.filter((name) => /\p{L}/u.test(name) && !/^https?:|^www\./.test(name)))];
 }

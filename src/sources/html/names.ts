@@ -2,23 +2,23 @@
 import { childElements, type Element, HEADINGS, setOf, textOf } from "./tree.ts";
 
 const CLUTTER_TAGS = setOf("nav footer menu");
-const DOUBTFUL_TAGS = setOf("aside header form label address");
+const DOUBTFUL_TAGS = setOf("aside header form label address time");
 const CLUTTER_ROLES = setOf(
   "navigation contentinfo complementary dialog alertdialog search menu menubar toolbar tooltip",
 );
 
 /** A name matches by a whole word of it, or by two words written together: `site-footer`, `SiteFooter`. */
 const CLUTTER_WORDS = setOf(`
-  footer sidebar navbar breadcrumb breadcrumbs pagination pager toc tableof skiplink megamenu
+  footer sidebar navbar breadcrumb breadcrumbs toc tableof skiplink megamenu
   comments commentlist disqus respond related relatedposts recommended recommendations recirc trending readnext
   morestories outbrain taboola newsletter sharedaddy sharing sharebar socialshare
   cookie cookies consent gdpr onetrust modal popup drawer minicart advertisement advert
-  byline authorbio authorbox authorinfo aboutauthor postmeta entrymeta articlemeta signature editsection slideshow
+  byline ltxauthors authorbio authorbox authorinfo aboutauthor postmeta entrymeta articlemeta signature editsection slideshow
   noprint nocontent feedback disclaimer disclosure`);
 const DOUBTFUL_WORDS = setOf(`
   nav navigation menu masthead toolbar share social follow subscribe subscription signup login promo banner cta
   ad ads sponsor sponsored widget meta metadata tags categories author date timestamp dateline published
-  comment actions btn button filter filters facet facets search dropdown tooltip skip print prev caption gallery
+  comment actions btn button filter filters facet facets pagination pager search dropdown tooltip skip print prev caption gallery
   copyright credit popular rating reactions vote badge avatar`);
 
 /** Classes that describe a state, a layout or a post's topics, rather than the element. */

@@ -13,6 +13,7 @@ import { measure } from "./measure.ts";
 import { findHeadline, readMetadata } from "./metadata.ts";
 import { parse, printable } from "./parse.ts";
 import { selectContent } from "./select.ts";
+import { applyStyleSheets } from "./stylesheet.ts";
 import { selectThread } from "./thread.ts";
 import { type Element, rawText } from "./tree.ts";
 import { trimContent } from "./trim.ts";
@@ -33,6 +34,7 @@ export function readHtml(html: string, url?: string): Content {
     asksForPassword: asksForPassword(page),
   };
 
+  applyStyleSheets(page);
   rewriteMaths(page);
   rewriteCode(page);
   const footnotes = takeFootnotes(page);
@@ -54,7 +56,7 @@ export function readHtml(html: string, url?: string): Content {
 /** The content of any page that is not a thread. */
 function selectMain(page: Element, declared: Declared, headline: Element | undefined): Element {
   const type = typeOf(declared);
-  removeClutter(page, headline);
+  removeClutter(page, headline, type ? [] : findCardRows(page));
   const rows = findCardRows(page);
   const listed = mainRowOf(page, rows, type);
   if (type && !listed) removeCards(page, rows, headline);

@@ -1,6 +1,7 @@
 // Chooses the element that holds the content.
 import type { PageType } from "./declared.ts";
-import { type Element, lineage, walk } from "./tree.ts";
+import { linkShare } from "./measure.ts";
+import { type Element, lineage, type Node, walk } from "./tree.ts";
 
 /** What a character that is not prose costs, where one of prose earns 1. */
 const LINK_COST = 0.5;
@@ -30,7 +31,7 @@ export function selectContent(page: Element, type: PageType, listed: Element[] |
     }
     return true;
   });
-  return widen(page, best, listed);
+  return widen(page, withOwnParagraphs(best), listed);
 }
 
 function worthOf({ prose, linked, size }: Element): number {
@@ -57,6 +58,26 @@ function isOneOfSeveral(element: Element): boolean {
       other.prose > 0 &&
       other.linked < other.size / 2,
   );
+}
+
+/** Paragraphs, sections, code and tables beside the chosen element are the same text, unless it is marked as the whole. */
+function withOwnParagraphs(best: Element): Element {
+  let chosen = best;
+  for (const inner of lineage(best)) {
+    const { parent } = inner;
+    if (bonusFor(inner) > 1 || !parent) break;
+    const isShortPage = best.prose < LITTLE_PROSE && parent.linked - best.linked < (parent.size - best.size) * 0.3;
+    const position = parent.children.indexOf(inner);
+    const continues = parent.children.some((node, index) => index !== position && isText(node, index < position));
+    if (isShortPage || (continues && worthOf(parent) >= worthOf(best) * 0.8)) chosen = parent;
+  }
+  return chosen;
+}
+
+function isText(node: Node, comesBefore: boolean): boolean {
+  if (typeof node === "string") return comesBefore && node.trim().length > 40;
+  if (node.tag === "p") return comesBefore && node.prose > 0;
+  return /^(?:section|pre|table|h2)$/.test(node.tag) && node.size > 0 && linkShare(node) < 0.3;
 }
 
 /** The smallest element around the prose that also holds a listing's cards, or else the links of a page with little prose. */

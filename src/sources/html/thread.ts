@@ -1,6 +1,6 @@
 // Recognises a discussion, whose replies are content, and keeps of each post its author and its text.
 
-import type { Declared } from "./declared.ts";
+import { type Declared, schemaTypes } from "./declared.ts";
 import { measure } from "./measure.ts";
 import {
   closest,
@@ -38,12 +38,12 @@ const MAX_UNMARKED_OPENING = 150;
 /** The thread's posts in one new element, or undefined if the page is not a thread. */
 export function selectThread(page: Element, declared: Declared, url: string | undefined): Element | undefined {
   const isDeclared =
-    THREAD_TYPE.test(String(declared.work["@type"])) ||
+    THREAD_TYPE.test(schemaTypes(declared)) ||
     declared.work["@type"] === "Question" ||
     find(page, ({ attributes }) => attributes.itemtype && THREAD_TYPE.test(attributes.itemtype)) !== undefined;
   const isMarked = isDeclared || THREAD_ADDRESS.test(url ?? declared.canonical ?? "");
 
-  if (!isMarked && /Article|BlogPosting/.test(String(declared.work["@type"]))) return undefined;
+  if (!isMarked && /Article|BlogPosting/.test(schemaTypes(declared))) return undefined;
 
   for (const pattern of POST_NAMES) {
     const posts = findPosts(page, pattern);
@@ -134,7 +134,7 @@ function authorOf(post: Element, frame: Element): string | undefined {
     const name =
       find(holder, ({ tag, size, attributes }) => size > 1 && (tag === "a" || attributes.itemprop === "name")) ??
       holder;
-    if (name.size > 1 && name.size <= 40) return textOf(name);
+    if (name.size > 1 && name.size <= 40 && !/\d+ \w/.test(textOf(name))) return textOf(name);
   }
   return frame.attributes["data-author"];
 }

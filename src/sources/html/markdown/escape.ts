@@ -1,8 +1,9 @@
 // Escapes only what a Markdown parser would otherwise take for markup, as the text is later quoted to people.
 
-const SPECIAL = /\\(?=[!-/:-@[-`{-~\s]|$)|\*+|_+|`+|~~+|[[\]<]|&(?=#?\w{1,32};)/g;
+const SPECIAL = /\\(?=[!-/:-@[-`{-~\s]|$)|\*+|_+|`+|~~+|[[\]<]|&(?=#?\w{0,32}(?:;|$))/g;
+const PAIRED_BRACKETS = /^[^[\]]*(?:\[[^[\]]*\][^[\]]*){0,9}$/;
 const WORD = /[\p{L}\p{N}]/u;
-const BLOCK_START = /^(?:#{1,6}(?= |$)|>|[-+*](?= |$)|[-*_=:| ]+$|~~~|```(?!.*`)|\[(?=[^\]]*\]:))/;
+const BLOCK_START = /^(?:#{1,6}(?= |$)|>|[-+*](?= |$)|[-*_=:| ]+$|~~~|```+[^`]*$|\[(?=(?:\\.|[^[\]\\]){0,999}\]:))/;
 
 /** What else is in a paragraph decides whether a character could pair up with another. */
 export interface Surroundings {
@@ -11,6 +12,7 @@ export interface Surroundings {
   backticks: boolean;
   tildes: boolean;
   angles: boolean;
+  entities: boolean;
 }
 
 export const UNKNOWN_SURROUNDINGS: Surroundings = {
@@ -19,6 +21,7 @@ export const UNKNOWN_SURROUNDINGS: Surroundings = {
   backticks: true,
   tildes: true,
   angles: true,
+  entities: true,
 };
 
 /** `whole` is a paragraph's text, with the markup that will be written in it. */
@@ -30,11 +33,12 @@ export function surroundingsOf(whole: string): Surroundings {
     backticks: twice(/`+/g),
     tildes: twice(/~~/g),
     angles: whole.includes(">"),
+    entities: /&[#\w*~ ]{1,40};/.test(whole),
   };
 }
 
 export function escapeText(text: string, around: Surroundings, inLink: boolean): string {
-  const brackets = inLink && !/^[^[\]]*(?:\[[^[\]]*\][^[\]]*){0,9}$/.test(text);
+  const brackets = inLink && (text.includes("](") || !PAIRED_BRACKETS.test(text));
   return text.replace(SPECIAL, (found: string, index: number) => {
     const before = text[index - 1] ?? "";
     const after = text[index + found.length] ?? "";
@@ -47,6 +51,7 @@ export function escapeText(text: string, around: Surroundings, inLink: boolean):
     else if (found[0] === "~") matters = around.tildes;
     else if (found === "[") matters = brackets || (after === "^" && /^\[\^\w+\]/.test(text.slice(index, index + 20)));
     else if (found === "]") matters = brackets || after === "(";
+    else if (found === "&") matters = around.entities;
     else if (found === "<") matters = around.angles && /^[^\s=]?$/.test(after);
     return matters ? found.replace(/./g, "\\$&") : found;
   });
