@@ -46,6 +46,21 @@ function withResearchSetup(command: Command): Command {
     .option("--root <folder>", "what a relative research folder is resolved against (default: the working folder)");
 }
 
+function withFolder(command: Command): Command {
+  return command
+    .argument("<folder>", "a folder of documents, or a research folder")
+    .option("--config <file>", "use this config file, and trust it")
+    .option("--budget <usd>", "stop paying for embeddings or an answer before this sum (default: 2)", dollars)
+    .option("--json", "print the result as JSON");
+}
+
+function withQuery(command: Command, name: string, description: string): Command {
+  return withFolder(command)
+    .argument(name, description)
+    .option("--limit <n>", "the most passages (default: 5)", wholeNumber(1))
+    .option("--path <filter>", "only this file or folder, or the files that match a pattern such as '*.pdf'");
+}
+
 export function program(): Command {
   const nova = new Command("nova")
     .description("A research agent whose work can be checked, and the MCP harness that it runs on.")
@@ -78,9 +93,22 @@ export function program(): Command {
     .option("--json", "print the result as JSON")
     .action(action(() => import("./commands/verify.ts")));
 
+  withFolder(nova.command("index"))
+    .description("bring a folder's search index up to date, and list what could not be read")
+    .action(action(() => import("./commands/index.ts")));
+
+  withQuery(nova.command("search"), "<query...>", 'a question, words, an identifier or a "phrase in quotes"')
+    .description("find the passages of a folder that fit a query")
+    .action(action(() => import("./commands/search.ts")));
+
+  withQuery(nova.command("ask"), "<question...>", "what you want to know")
+    .description("answer a question from a folder, citing its passages; with no model, print them")
+    .option("--model <provider:name>", "the model that answers; `none` turns it off")
+    .action(action(() => import("./commands/ask.ts")));
+
   withResearchSetup(nova.command("serve"))
     .description("be an MCP server for another host")
-    .argument("[target...]", "what to serve: research (the default)")
+    .argument("[target...]", "what to serve: research (the default), or folders to search")
     .addOption(new Option("--transport <kind>", "how the host connects").choices(["stdio"]).default("stdio"))
     .option("--describe", "print the tools, resources and prompts as JSON, and exit")
     .action(action(() => import("./commands/serve.ts")));

@@ -20,11 +20,11 @@ export interface SetupFlags extends CommonFlags {
 /** What a stored run keeps, so that `nova resume` can set its tools up again from any folder. */
 export interface ResearchOrigin extends Origin {
   module: "research";
-  options: { cwd: string; flags: SetupFlags };
+  options: { cwd: string; flags: SetupFlags; folders?: string[] };
 }
 
-export function researchOrigin(flags: SetupFlags): ResearchOrigin {
-  return { module: "research", options: { cwd: process.cwd(), flags } };
+export function researchOrigin(flags: SetupFlags, folders?: string[]): ResearchOrigin {
+  return { module: "research", options: { cwd: process.cwd(), flags, folders } };
 }
 
 export async function researchSetup(flags: SetupFlags, cwd = process.cwd()): Promise<Setup> {

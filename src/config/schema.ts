@@ -41,6 +41,12 @@ export const configSchema = z.strictObject({
     .describe("The size of the model's context, for a local server above all."),
   prices: z.record(z.string(), price).optional().describe("US dollars for a million tokens, by PROVIDER:NAME."),
   budgetUsd: z.number().min(0).optional().describe("The most that one run may spend. Default: 2."),
+  embeddingModel: z
+    .string()
+    .optional()
+    .describe(
+      "Makes a folder's search hybrid: PROVIDER:NAME, a Hugging Face name such as Xenova/all-MiniLM-L6-v2, or `none`.",
+    ),
   search: z
     .enum([...PROVIDERS, "none"])
     .optional()

@@ -85,6 +85,7 @@ function fromEnvironment(env: Env): Config {
   return {
     model: env.NOVA_MODEL,
     providers: env.NOVA_BASE_URL ? { "openai-compatible": { url: env.NOVA_BASE_URL } } : {},
+    embeddingModel: env.NOVA_EMBEDDING_MODEL,
     services: env.NOVA_SEARXNG_URL ? { searxng: { url: env.NOVA_SEARXNG_URL } } : {},
   };
 }

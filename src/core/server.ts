@@ -1,11 +1,31 @@
 import type { Schema, Tool } from "./tool.ts";
 
-export interface Resource {
+/** A resource as a listing shows it. */
+export interface ListedResource {
   uri: string;
   name: string;
+  description?: string;
+  mimeType?: string;
+}
+
+export interface ResourcePage {
+  resources: ListedResource[];
+  nextCursor?: string;
+}
+
+/** One resource or, where `uri` is a template such as `orders://{id}` (RFC 6570), a family of them. */
+export interface Resource {
+  uri: string;
+  /** Default: the `uri`. */
+  name?: string;
   description: string;
   mimeType?: string;
-  read(): Promise<string>;
+  /** Gets the template's variables, decoded. Gives nothing where there is no such resource. */
+  read(variables: Record<string, string>): Promise<string | undefined>;
+  /** A template's members, a page at a time. */
+  list?(cursor?: string): Promise<ResourcePage>;
+  /** Values for a template's variable, of which the user has typed the beginning. */
+  complete?(variable: string, typed: string): Promise<string[]>;
 }
 
 export interface Prompt<Input = unknown> {
@@ -13,7 +33,7 @@ export interface Prompt<Input = unknown> {
   description: string;
   /** An object of strings, as MCP's prompt arguments are. */
   input: Schema<Input>;
-  render(input: Input): string;
+  render(input: Input): string | Promise<string>;
 }
 
 /** What can be served to other hosts. */
@@ -23,4 +43,15 @@ export interface ServerDefinition {
   tools: Tool[];
   resources: Resource[];
   prompts: Prompt[];
+}
+
+/** Several definitions as one server, which takes the first one's name. */
+export function combined(definitions: ServerDefinition[]): ServerDefinition {
+  return {
+    name: definitions[0]?.name ?? "nova",
+    instructions: definitions.flatMap(({ instructions }) => instructions ?? []).join("\n\n"),
+    tools: definitions.flatMap(({ tools }) => tools),
+    resources: definitions.flatMap(({ resources }) => resources),
+    prompts: definitions.flatMap(({ prompts }) => prompts),
+  };
 }

@@ -1,4 +1,5 @@
 import MarkdownIt, { type Token } from "markdown-it";
+import { lineStarts } from "./sentences.ts";
 
 /** A leaf of a Markdown text. Offsets are indexes into that text. */
 export interface Block {
@@ -16,12 +17,6 @@ export interface Block {
 }
 
 const parser = new MarkdownIt({ html: true }).disable(["inline", "text_join"]);
-
-export function lineStarts(text: string): number[] {
-  const starts = [0];
-  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) starts.push(at + 1);
-  return starts;
-}
 
 export function blocksOf(markdown: string): Block[] {
   const starts = lineStarts(markdown);

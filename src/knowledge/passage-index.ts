@@ -1,127 +1,193 @@
-import { rmSync } from "node:fs";
-import { type Database, formatVersion, isDamaged, openDatabase, transaction } from "../core/sqlite.ts";
-import { type Passage, passagesOf } from "./passages.ts";
-import { textTerms } from "./terms.ts";
+import { Bm25 } from "./index/bm25.ts";
+import { Catalogue, type Entry, lengthsText } from "./index/catalogue.ts";
+import { IndexFile } from "./index/file.ts";
+import type { Passage } from "./passages.ts";
 
-/** The index is a cache: one of another version is built afresh. Raise this when passages or terms change. */
-const VERSION = 1;
-
-// FTS5 is given finished terms, so its tokenizer has only to split at spaces.
-const TABLES = `
-  CREATE TABLE documents (id TEXT PRIMARY KEY, version TEXT NOT NULL, title TEXT NOT NULL) WITHOUT ROWID;
-  CREATE TABLE passages (rowid INTEGER PRIMARY KEY, document TEXT NOT NULL, passage TEXT NOT NULL);
-  CREATE INDEX passages_by_document ON passages (document);
-  CREATE VIRTUAL TABLE terms USING fts5 (
-    head, body, content = '', contentless_delete = 1, tokenize = "ascii tokenchars '+#'"
-  );
-  PRAGMA user_version = ${VERSION};`;
-
-export interface Indexable {
+/** A document as `indexing.ts` makes it ready to be stored. */
+export interface Prepared {
   id: string;
-  /** Changes whenever the title or the text does. */
   version: string;
-  title?: string;
-  markdown: string;
+  title: string;
+  /** Why it could not be read. It is kept, so that the document is not tried again until it changes. */
+  failure?: string;
+  /** `headings` and `blocks` are JSON, and `line` is the terms. */
+  passages: {
+    anchor: string;
+    start: number;
+    headings: string;
+    blocks: string;
+    text: string;
+    line: Uint8Array;
+    words: number;
+  }[];
 }
 
-export interface Hit extends Passage {
+export interface StoredPassage extends Passage {
+  row: number;
   document: string;
   /** The document's. */
   title: string;
+  /** Its name within the document. */
+  anchor: string;
+}
+
+export interface Hit extends StoredPassage {
   /** BM25; higher is better. */
   score: number;
 }
 
-/** Passages in SQLite's FTS5. Terms come from `queryTerms`. */
+/** Passages in SQLite, with their terms in FTS5. Terms come from `queryTerms`. */
 export class PassageIndex {
-  readonly #file: string;
-  #database: Database;
+  readonly file: IndexFile;
+  /** Rises whenever the passages may have changed, here or in another process. */
+  revision = 0;
+  #edition?: string;
+  #catalogue = new Catalogue([]);
+  #bm25?: Bm25;
 
   constructor(file: string) {
-    this.#file = file;
-    this.#database = openDatabase(file);
+    this.file = new IndexFile(file);
   }
 
-  /** Makes the index hold exactly these documents, working only on those that changed. Call it before a search. */
-  sync(documents: Indexable[]): void {
+  /** As of the last `read` or `update`. */
+  get catalogue(): Catalogue {
+    return this.#catalogue;
+  }
+
+  get bm25(): Bm25 {
+    this.#bm25 ??= new Bm25(this.file, this.#catalogue);
+    return this.#bm25;
+  }
+
+  /** What it would take to hold exactly `wanted`. */
+  compare<T extends { version: string }>(wanted: Map<string, T>): { changed: T[]; gone: string[] } {
+    const { entries } = this.read(() => this.#catalogue);
+    const changed: T[] = [];
+    for (const [id, document] of wanted) if (entries.get(id)?.version !== document.version) changed.push(document);
+    return { changed, gone: [...entries.keys()].filter((id) => !wanted.has(id)) };
+  }
+
+  /** Adds or replaces some documents and removes others, all or nothing. */
+  update(documents: Prepared[], gone: string[] = []): void {
+    if (documents.length + gone.length === 0) return;
     try {
-      if (formatVersion(this.#database) !== VERSION) this.reset();
-      this.#update(documents);
+      this.file.write(() => {
+        this.#catchUp();
+        const fresh = documents.filter(({ id, version }) => this.#catalogue.entries.get(id)?.version !== version);
+        for (const id of [...gone, ...fresh.map(({ id }) => id)]) this.#remove(id);
+        for (const document of fresh) this.#add(document);
+      });
     } catch (error) {
-      if (!isDamaged(error)) throw error;
-      this.reset();
-      this.#update(documents);
+      this.#edition = undefined;
+      throw error;
+    } finally {
+      this.#changed();
     }
   }
 
-  /** Empties the index, whatever state its file is in. */
-  reset(): void {
-    this.#database.close();
-    if (this.#file !== ":memory:") for (const suffix of ["", "-journal"]) rmSync(this.#file + suffix, { force: true });
-    this.#database = openDatabase(this.#file);
-    transaction(this.#database, () => this.#database.exec(TABLES));
+  /** `work` sees one state of the index, whatever other processes do meanwhile. */
+  read<T>(work: () => T): T {
+    return this.file.read(() => {
+      this.#catchUp();
+      return work();
+    });
   }
 
   /** The best passages that hold any of the terms. A term counts more in a title or heading. */
   search(terms: string[], limit: number): Hit[] {
-    if (terms.length === 0) return [];
-    const query = [...new Set(terms)].map(quoted).join(" OR ");
-    return this.#database
-      .prepare(
-        `SELECT document, title, passage, score FROM passages JOIN documents ON id = document
-         JOIN (SELECT rowid, -bm25(terms, 3, 1) AS score FROM terms WHERE terms MATCH ? ORDER BY score DESC LIMIT ?) USING (rowid)
-         ORDER BY score DESC, document`,
-      )
-      .all(query, limit)
-      .map(({ passage, ...hit }) => ({ ...JSON.parse(passage), ...hit }));
+    return this.read(() =>
+      this.bm25
+        .rank(new Map(terms.map((term) => [term, 1])), limit)
+        .map(({ row, score }) => ({ ...this.passage(row), score })),
+    );
   }
 
-  passages(document: string): Passage[] {
-    return this.#database
-      .prepare("SELECT passage FROM passages WHERE document = ? ORDER BY rowid")
-      .all(document)
-      .map(({ passage }) => JSON.parse(passage));
+  passage(row: number): StoredPassage {
+    const document = this.#catalogue.owners[row]?.id ?? "";
+    const { anchor, start, headings, blocks, text, title } = this.file
+      .sql(
+        "SELECT anchor, start, headings, blocks, text, title FROM passages, documents WHERE passages.rowid = ? AND id = ?",
+      )
+      .get(row, document);
+    const end = start + text.length;
+    return {
+      row,
+      document,
+      title,
+      anchor,
+      start,
+      end,
+      text,
+      headings: JSON.parse(headings),
+      blocks: JSON.parse(blocks),
+    };
+  }
+
+  textOf(row: number): string {
+    return this.file.sql("SELECT text FROM passages WHERE rowid = ?").get(row).text;
+  }
+
+  passages(document: string): StoredPassage[] {
+    return this.read(() => {
+      const entry = this.#catalogue.entries.get(document);
+      return entry ? Array.from(entry.lengths, (_, at) => this.passage(entry.first + at)) : [];
+    });
   }
 
   /** How many passages hold the term; with no term, how many there are. */
   count(term?: string): number {
-    if (term === undefined) return this.#database.prepare("SELECT count(*) AS n FROM passages").get().n;
-    return this.#database.prepare("SELECT count(*) AS n FROM terms WHERE terms MATCH ?").get(quoted(term)).n;
+    return term === undefined ? this.#catalogue.passages : this.bm25.count(term);
   }
 
   close(): void {
-    this.#database.close();
+    this.file.close();
   }
 
-  #update(documents: Indexable[]): void {
-    const wanted = new Map(documents.map((document) => [document.id, document]));
-    transaction(this.#database, () => {
-      for (const { id, version } of this.#database.prepare("SELECT id, version FROM documents").all()) {
-        if (wanted.get(id)?.version === version) wanted.delete(id);
-        else this.#remove(id);
-      }
-      for (const document of wanted.values()) this.#add(document);
-    });
+  #changed(): void {
+    this.revision += 1;
+    this.#bm25 = undefined;
+  }
+
+  #catchUp(): void {
+    const { edition } = this.file;
+    if (edition === this.#edition) return;
+    // One JSON text crosses from SQLite much sooner than a row for each document.
+    const { entries } = this.file
+      .sql(
+        `SELECT json_group_array(json_object(
+           'id', id, 'version', version, 'failure', failure, 'first', first, 'lengths', lengths
+         )) AS entries FROM documents`,
+      )
+      .get();
+    this.#catalogue = new Catalogue(JSON.parse(entries));
+    this.#edition = edition;
+    this.#changed();
   }
 
   #remove(id: string): void {
-    this.#database.prepare("DELETE FROM terms WHERE rowid IN (SELECT rowid FROM passages WHERE document = ?)").run(id);
-    this.#database.prepare("DELETE FROM passages WHERE document = ?").run(id);
-    this.#database.prepare("DELETE FROM documents WHERE id = ?").run(id);
-  }
-
-  #add({ id, version, title = "", markdown }: Indexable): void {
-    const addPassage = this.#database.prepare("INSERT INTO passages VALUES (NULL, ?, ?)");
-    const addTerms = this.#database.prepare("INSERT INTO terms (rowid, head, body) VALUES (?, ?, ?)");
-    this.#database.prepare("INSERT INTO documents VALUES (?, ?, ?)").run(id, version, title);
-    for (const passage of passagesOf(markdown)) {
-      const { lastInsertRowid } = addPassage.run(id, JSON.stringify(passage));
-      const head = [...new Set([title, ...passage.headings])].join(" ");
-      addTerms.run(lastInsertRowid, textTerms(head).join(" "), textTerms(passage.text).join(" "));
+    const entry = this.#catalogue.entries.get(id);
+    if (!entry) return;
+    for (let row = entry.first; row < entry.first + entry.lengths.length; row++) {
+      for (const table of ["terms", "passages", "embedded"])
+        this.file.sql(`DELETE FROM ${table} WHERE rowid = ?`).run(row);
     }
+    this.file.sql("DELETE FROM documents WHERE id = ?").run(id);
+    this.#catalogue.remove(entry);
   }
-}
 
-function quoted(term: string): string {
-  return `"${term.replaceAll('"', '""')}"`;
+  #add({ id, version, title, failure, passages }: Prepared): void {
+    const addPassage = this.file.sql("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?)");
+    const addTerms = this.file.sql("INSERT INTO terms (rowid, line) VALUES (?, ?)");
+    const first = this.#catalogue.room(passages.length);
+    passages.forEach(({ anchor, start, headings, blocks, text, line }, at) => {
+      addPassage.run(first + at, anchor, start, headings, blocks, text);
+      if (line.length > 0) addTerms.run(first + at, line);
+    });
+    const lengths = lengthsText(passages.map(({ words }) => words));
+    const entry: Entry = { id, version, failure: failure ?? null, first, lengths };
+    this.file
+      .sql("INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?)")
+      .run(id, version, title, entry.failure, first, lengths);
+    this.#catalogue.add(entry);
+  }
 }

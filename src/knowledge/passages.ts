@@ -1,6 +1,6 @@
 // Cuts Markdown into passages: never across a heading, and through a block only where it is too long for one.
-import { type Block, blocksOf, lineStarts } from "./blocks.ts";
-import { type Span, sentencesOf } from "./sentences.ts";
+import { type Block, blocksOf } from "./blocks.ts";
+import { lineStarts, type Span, sentencesOf } from "./sentences.ts";
 
 /** Blocks are gathered up to this many characters. */
 const USUAL = 1200;

@@ -26,3 +26,9 @@ export function sentencesOf(paragraph: string): Span[] {
     return text.trim() ? { start: end - text.length, end: end - text.length + text.trimEnd().length } : [];
   });
 }
+
+export function lineStarts(text: string): number[] {
+  const starts = [0];
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) starts.push(at + 1);
+  return starts;
+}

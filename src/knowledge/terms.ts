@@ -14,16 +14,29 @@ const STOP_WORDS = new Set(
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー`;
 const DICTIONARY = String.raw`\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
-const WORD = /[\p{L}\p{M}\p{N}]+(?:(?<=[a-z])(?:\+\+|#)(?![\p{L}\p{N}]))?/giu;
+const WORD = /[\p{L}\p{M}\p{N}]+(?:(?<=[a-z])(?:\+\+|#))?/giu;
+/** The same for ASCII. A pattern with Unicode properties takes milliseconds to compile. */
+const ASCII_WORD = /[a-z0-9]+(?:(?<=[a-z])(?:\+\+|#))?/gi;
 const SCRIPT_RUN = new RegExp(`([${UNSPACED}]+)|([${DICTIONARY}]+)|[^${UNSPACED}${DICTIONARY}]+`, "gu");
 const JOINT = /(?<=\p{Ll}{2})(?=\p{Lu})|(?<=\p{Lu}{2})(?=\p{Lu}\p{Ll}{2})|(?<=\p{L}{2})(?=\d)|(?<=\d)(?=\p{L}{2})/u;
+const HAN = /\p{sc=Han}/gu;
+/** Words with what joins them into an identifier. It is rough and quick: `WORD` finds the true words within it. */
+const TOKEN = /[A-Za-z0-9\xaa-\uffff]+(?:(?:[-_./]|::)[A-Za-z0-9\xaa-\uffff]+){0,8}(?:(?:\+\+|#)(?![A-Za-z]))?/g;
+const JOINER = /^(?:[-_./‐‑]|::)$/;
+/** Soft hyphens, joiners and variation selectors, which do not end a word. */
+const INVISIBLE = /\xad|\u200d|\u2060|\p{Variation_Selector}/gu;
+const ASCII = /^[\t\n -~]*$/;
+const PLAIN = /^[A-Za-z][a-z]*$/;
 const LINK_TARGET = /\]\((?:[^()\s]|\([^()\s]*\))*\)/g;
 const MOST_REMEMBERED = 200_000;
 
 interface Analysis {
+  /** One for each word. */
   terms: string[];
-  /** `terms`, and those of the parts of a word such as `maxResults` or `GPT4`. */
-  withParts: string[];
+  /** `terms`, and the other ways to write them: `maxResults` in parts, `max_results` and `SHP-2` run together. */
+  spellings: string[];
+  /** `spellings`, and each Chinese character, as one may be a word. */
+  indexed: string[];
 }
 
 const remembered = new Map<string, Analysis>();
@@ -41,11 +54,13 @@ function stem(word: string): string {
     .replaceAll("ß", "ss")
     .normalize("NFC");
   // No word is this long, and the stemmer is slow on what is.
-  return folded.length > 40 ? folded : stemmer(folded);
+  return folded.length > 40 ? [...folded].slice(0, 200).join("") : stemmer(folded);
 }
 
 function split(word: string): string[] {
-  return [...word.toLowerCase().matchAll(SCRIPT_RUN)].flatMap(([run, unspaced, needsDictionary]) => {
+  const lower = word.toLowerCase();
+  if (/^[a-z0-9]{1,40}$/.test(lower)) return STOP_WORDS.has(lower) ? [] : [/\d$/.test(lower) ? lower : stemmer(lower)];
+  return [...lower.matchAll(SCRIPT_RUN)].flatMap(([run, unspaced, needsDictionary]) => {
     if (unspaced) return bigrams(run);
     if (!needsDictionary) return STOP_WORDS.has(run) ? [] : stem(run) || [];
     segmenter ??= new Intl.Segmenter(undefined, { granularity: "word" });
@@ -53,33 +68,94 @@ function split(word: string): string[] {
   });
 }
 
-function analyse(word: string): Analysis {
-  let analysis = remembered.get(word);
+function analysisOf(terms: string[], spellings = terms, indexed = spellings): Analysis {
+  return { terms, spellings, indexed };
+}
+
+function analyseWord(word: string): Analysis {
+  const terms = split(word);
+  const parts = word.split(JOINT);
+  const spellings = parts.length > 1 ? [...terms, ...parts.flatMap((part) => analyse(part).terms)] : terms;
+  return analysisOf(
+    terms,
+    spellings,
+    word.length > 1 && !ASCII.test(word) ? spellings.concat(word.match(HAN) ?? []) : spellings,
+  );
+}
+
+function analyseToken(token: string): Analysis {
+  const words = [...token.matchAll(ASCII.test(token) ? ASCII_WORD : WORD)];
+  if (words[0]?.[0] === token) return analyseWord(token);
+  const terms: string[] = [];
+  const spellings: string[] = [];
+  const indexed: string[] = [];
+  words.forEach(({ 0: word, index }, at) => {
+    const own = analyse(word);
+    const before = words[at - 1];
+    const isJoined = before && JOINER.test(token.slice(before.index + before[0].length, index));
+    // Numbers keep a mark between them, or 1.2 would be 12.
+    const mark = isJoined && /\d$/.test(before[0]) && /^\d/.test(word) ? "_" : "";
+    const joined = isJoined ? split(before[0] + mark + word) : [];
+    const extra = joined.length === 1 ? joined : [];
+    for (const term of own.terms) terms.push(term);
+    for (const term of own.spellings.concat(extra)) spellings.push(term);
+    for (const term of own.indexed.concat(extra)) indexed.push(term);
+  });
+  return analysisOf(terms, spellings, indexed);
+}
+
+function analyseAnew(token: string): Analysis {
+  if (PLAIN.test(token)) return analysisOf(split(token));
+  return analyseToken(ASCII.test(token) ? token : token.normalize("NFKC").replace(INVISIBLE, ""));
+}
+
+function analyse(token: string): Analysis {
+  let analysis = remembered.get(token);
   if (!analysis) {
-    const terms = split(word.normalize("NFKC"));
-    const parts = word.split(JOINT);
-    analysis = { terms, withParts: parts.length > 1 ? [...terms, ...parts.flatMap(split)] : terms };
+    analysis = analyseAnew(token);
     if (remembered.size >= MOST_REMEMBERED) remembered.clear();
-    remembered.set(word, analysis);
+    if (token.length <= 80) remembered.set(token, analysis);
   }
   return analysis;
 }
 
+function tokensOf(markdown: string): string[] {
+  return withoutLinkTargets(markdown).match(TOKEN) ?? [];
+}
+
+export function withoutLinkTargets(markdown: string): string {
+  return markdown.replace(LINK_TARGET, " ");
+}
+
 /** The words of some Markdown as they are written, without the addresses of its links. */
 export function wordsOf(markdown: string): string[] {
-  return markdown.replace(LINK_TARGET, " ").match(WORD) ?? [];
+  const text = withoutLinkTargets(markdown);
+  return text.match(ASCII.test(text) ? ASCII_WORD : WORD) ?? [];
 }
 
 /** What a text can be found by, in order. */
 export function textTerms(markdown: string): string[] {
   const terms: string[] = [];
-  for (const word of wordsOf(markdown)) {
-    for (const term of analyse(word).withParts) terms.push(term);
+  for (const token of tokensOf(markdown)) {
+    for (const term of analyse(token).indexed) terms.push(term);
   }
   return terms;
 }
 
+/** The terms of a piece of text, for a caller that remembers them itself. */
+export function analysed(text: string): Analysis {
+  const analyses = (text.match(TOKEN) ?? []).map((token) => (PLAIN.test(token) ? analyse(token) : analyseAnew(token)));
+  if (analyses.length === 1) return analyses[0] as Analysis;
+  const all = (key: keyof Analysis): string[] => analyses.flatMap((analysis) => analysis[key]);
+  return { terms: all("terms"), spellings: all("spellings"), indexed: all("indexed") };
+}
+
 /** What a query asks for, in order. */
 export function queryTerms(query: string): string[] {
-  return wordsOf(query).flatMap((word) => analyse(word).terms);
+  return tokensOf(query).flatMap((token) => analyse(token).terms);
+}
+
+/** `queryTerms`, with the other ways to write its identifiers. */
+export function querySpellings(query: string): string[] {
+  return tokensOf(query).flatMap((token) => analyse(token).spellings);
 }

@@ -1,5 +1,8 @@
 // research.md as data: what `nova research --json` prints, and `.nova/research.json` holds.
 import * as z from "zod";
+import { FINDINGS_VERSION } from "../core/research-files.ts";
+
+export { FINDINGS_FILE } from "../core/research-files.ts";
 
 const source = z.object({
   id: z.string(),
@@ -44,6 +47,8 @@ export interface Fallback {
   needsUser: boolean;
 }
 
-export const FINDINGS = { version: 1, schema: z.object({ sources: z.array(source), sections: z.array(section) }) };
-export const FINDINGS_FILE = "research.json";
+export const FINDINGS = {
+  version: FINDINGS_VERSION,
+  schema: z.object({ sources: z.array(source), sections: z.array(section) }),
+};
 export type Findings = z.infer<typeof FINDINGS.schema>;

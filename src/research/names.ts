@@ -1,6 +1,5 @@
-export const BRIEF_FILE = "article_guideline.md";
-export const RESULT_FILE = "research.md";
-export const STATE_FOLDER = ".nova";
+export { BRIEF_FILE, RESULT_FILE, STATE_FOLDER } from "../core/research-files.ts";
+
 /** Tells `nova verify` that a file has research.md's layout, and which version of it. */
 export const REPORT_MARK = "<!-- nova research, format 1 -->";
 

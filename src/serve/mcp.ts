@@ -3,7 +3,6 @@ import {
   INVALID_PARAMS,
   type Tool as ListedTool,
   ProtocolError,
-  ResourceNotFoundError,
   Server,
   type ServerContext,
 } from "@modelcontextprotocol/server";
@@ -13,6 +12,7 @@ import type { Declaration, Schema } from "../core/tool.ts";
 import { VERSION } from "../core/version.ts";
 import type { Gate } from "../host/gate.ts";
 import type { LongCalls } from "./long-calls.ts";
+import { completeVariable, listedResources, listResources, readResource } from "./resources.ts";
 import { toolResult } from "./results.ts";
 
 function jsonSchemaOf(schema: Schema<unknown>): ListedTool["inputSchema"] {
@@ -58,7 +58,7 @@ export function describe({ name, resources, prompts }: ServerDefinition, gate: G
     name,
     version: VERSION,
     tools: gate.list().map(listedTool),
-    resources: resources.map(({ read: _, ...listed }) => listed),
+    ...listedResources(resources),
     prompts: prompts.map(listedPrompt),
   };
 }
@@ -91,13 +91,13 @@ function progressTo({ mcpReq }: ServerContext): (event: Event) => void {
 
 /** A factory of servers, one for each connection, that speaks both protocol eras. */
 export function mcpFactory(definition: ServerDefinition, gate: Gate, calls: LongCalls): () => Server {
-  const { name, version, tools, resources, prompts } = describe(definition, gate);
+  const { name, version, tools, resourceTemplates, prompts } = describe(definition, gate);
   return () => {
-    const capabilities = { tools: {}, resources: {}, prompts: {} };
+    const capabilities = { tools: {}, resources: {}, prompts: {}, completions: {} };
     const server = new Server({ name, version }, { capabilities, instructions: definition.instructions });
     server.setRequestHandler("tools/list", () => ({ tools }));
-    server.setRequestHandler("resources/list", () => ({ resources }));
-    server.setRequestHandler("resources/templates/list", () => ({ resourceTemplates: [] }));
+    server.setRequestHandler("resources/list", ({ params }) => listResources(definition.resources, params?.cursor));
+    server.setRequestHandler("resources/templates/list", () => ({ resourceTemplates }));
     server.setRequestHandler("prompts/list", () => ({ prompts }));
 
     server.setRequestHandler("tools/call", async ({ params }, context) => {
@@ -106,11 +106,8 @@ export function mcpFactory(definition: ServerDefinition, gate: Gate, calls: Long
       return toolResult(params.name, result);
     });
 
-    server.setRequestHandler("resources/read", async ({ params: { uri } }) => {
-      const resource = definition.resources.find((one) => one.uri === uri);
-      if (!resource) throw new ResourceNotFoundError(uri);
-      return { contents: [{ uri, mimeType: resource.mimeType, text: await resource.read() }] };
-    });
+    server.setRequestHandler("resources/read", ({ params }) => readResource(definition.resources, params.uri));
+    server.setRequestHandler("completion/complete", ({ params }) => completeVariable(definition, params));
 
     server.setRequestHandler("prompts/get", async ({ params }) => {
       const prompt = definition.prompts.find((one) => one.name === params.name);
@@ -120,7 +117,7 @@ export function mcpFactory(definition: ServerDefinition, gate: Gate, calls: Long
         throw new ProtocolError(INVALID_PARAMS, checked.issues.map(({ message }) => message).join("; "));
       return {
         description: prompt.description,
-        messages: [{ role: "user", content: { type: "text", text: prompt.render(checked.value) } }],
+        messages: [{ role: "user", content: { type: "text", text: await prompt.render(checked.value) } }],
       };
     });
     return server;

@@ -1,7 +1,8 @@
+import { readFileSync, statSync } from "node:fs";
 import fs from "node:fs/promises";
 import path from "node:path";
 import { codeOf, messageOf, NovaError } from "../core/errors.ts";
-import type { Document } from "./document.ts";
+import type { Content, Document } from "./document.ts";
 import { isPrivatePath } from "./private-files.ts";
 import { isReadable } from "./readers/extensions.ts";
 import { MAX_BYTES, MEGABYTE } from "./readers/input.ts";
@@ -10,7 +11,7 @@ import { stamp } from "./stamp.ts";
 export { isPrivatePath };
 
 const INSTALLED_FOLDERS = new Set(["node_modules", "__pycache__"]);
-const PRIVATE = "dotfiles and key files are never read. If it holds no secret, copy it under another name.";
+export const PRIVATE = "dotfiles and key files are never read. If it holds no secret, copy it under another name.";
 
 const SYSTEM_REASONS: Record<string, string> = {
   ENOENT: "no such file or folder. Check the name.",
@@ -47,26 +48,36 @@ export async function listFiles(root: string, reference: string): Promise<Listin
 
 /** Reads the file at `file`, wherever it lies: a caller that must stay in a folder gets the path from `listFiles`. */
 export async function readFile(file: string, origin: string, signal?: AbortSignal): Promise<Document> {
+  return stamp(await readContent(file, signal), { origin });
+}
+
+export async function readContent(file: string, signal?: AbortSignal): Promise<Content> {
   const [bytes, { convert }] = await Promise.all([bytesOf(file, signal), import("./convert.ts")]);
-  return stamp(await convert({ bytes, name: path.basename(file) }, signal), { origin });
+  return convert({ bytes, name: path.basename(file) }, signal);
+}
+
+/** Whether a walk leaves a name out without a word. `~$` marks the lock file that Office keeps beside a document. */
+export function isPassedOver(name: string): boolean {
+  return name.startsWith(".") || name.startsWith("~$") || INSTALLED_FOLDERS.has(name);
 }
 
 async function bytesOf(file: string, signal?: AbortSignal): Promise<Uint8Array> {
   try {
-    const stats = await fs.stat(file);
+    const stats = statSync(file);
     if (stats.isDirectory()) throw new NovaError("it is a folder. Name the files in it.");
     // Opening a pipe or a device could wait for ever.
     if (!stats.isFile()) throw new NovaError("it is no ordinary file. Save its content to one.");
     if (stats.size > MAX_BYTES)
       throw new NovaError(`it is over the limit of ${MAX_BYTES / MEGABYTE} MB. Split it first.`);
-    return await fs.readFile(file, { signal });
+    // A small file is read sooner than it could be handed to another thread.
+    return stats.size < MEGABYTE ? readFileSync(file) : await fs.readFile(file, { signal });
   } catch (error) {
     signal?.throwIfAborted();
     throw new NovaError(reasonFor(error), { cause: error });
   }
 }
 
-function reasonFor(error: unknown): string {
+export function reasonFor(error: unknown): string {
   return SYSTEM_REASONS[codeOf(error) ?? ""] ?? messageOf(error);
 }
 
@@ -94,7 +105,7 @@ async function spelledOnDisk(root: string, names: string[]): Promise<string> {
   return found;
 }
 
-async function realPathInside(root: string, relative: string): Promise<string> {
+export async function realPathInside(root: string, relative: string): Promise<string> {
   const real = await fs.realpath(path.join(root, relative));
   const target = path.relative(root, real);
   if (target.split(path.sep)[0] === ".." || path.isAbsolute(target)) {
@@ -111,8 +122,7 @@ async function walk(root: string, folder: string, seen: Set<string>, listing: Li
   entries.sort((a, b) => Number(a.isSymbolicLink()) - Number(b.isSymbolicLink()) || (a.name < b.name ? -1 : 1));
 
   for (const entry of entries) {
-    // `~$` marks the lock file that Office keeps beside an open document.
-    if (entry.name.startsWith(".") || entry.name.startsWith("~$") || INSTALLED_FOLDERS.has(entry.name)) continue;
+    if (isPassedOver(entry.name)) continue;
     const relative = path.posix.join(folder, entry.name);
     try {
       const isLink = entry.isSymbolicLink();

@@ -3,6 +3,7 @@ import { Gate } from "../../host/gate.ts";
 import { researchTools } from "../../research/tools.ts";
 import { workflow } from "../../research/workflow.ts";
 import { EXIT } from "../exit.ts";
+import { serveFolders } from "../folder-targets.ts";
 import { printJson } from "../output.ts";
 import { type ResearchOrigin, researchSetup } from "../research-setup.ts";
 import { drive, reportUnfinished } from "../run.ts";
@@ -24,9 +25,14 @@ export async function run(id: string, { approve, deny, input, json }: ResumeFlag
   if (stored.outcome.pause.kind === "approval" && !approve && !deny)
     throw new UsageError(`Run ${id} waits for --approve or --deny.`);
 
-  const { cwd, flags } = (stored.origin as ResearchOrigin).options;
+  const { cwd, flags, folders = [] } = (stored.origin as ResearchOrigin).options;
   const setup = await researchSetup(flags, cwd);
-  const gate = new Gate([workflow(setup), ...Object.values(researchTools(setup))], setup.settings, stored.origin);
+  const served = serveFolders(folders, setup.settings, cwd);
+  const gate = new Gate(
+    [workflow(setup), ...Object.values(researchTools(setup)), ...served.definition.tools],
+    setup.settings,
+    stored.origin,
+  );
   try {
     const result = await drive((caller) => gate.resume(stored, { approved: !deny, text: input }, caller), QUIET);
     if (stored.tool === "research") return reportResearch(result, { ...flags, json });
@@ -34,6 +40,7 @@ export async function run(id: string, { approve, deny, input, json }: ResumeFlag
     printJson(result.output);
     return EXIT.done;
   } finally {
+    await served.close();
     gate.close();
   }
 }

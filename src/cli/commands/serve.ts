@@ -1,4 +1,4 @@
-import { UsageError } from "../../core/errors.ts";
+import { combined } from "../../core/server.ts";
 import { Gate } from "../../host/gate.ts";
 import { researchServer } from "../../research/server.ts";
 import { describe } from "../../serve/mcp.ts";
@@ -12,23 +12,27 @@ interface ServeFlags extends SetupFlags {
 }
 
 export async function run(targets: string[], flags: ServeFlags): Promise<number> {
-  const unknown = targets.find((target) => target !== "research");
-  if (unknown) throw new UsageError(`${unknown}: not a target that can be served. The only one is \`research\`.`);
   const setup = await researchSetup(flags);
   if (setup.settings.model) (await import("../../models/providers.ts")).checkModels(setup.settings);
-  const definition = researchServer(setup);
-  const gate = new Gate(definition.tools, setup.settings, researchOrigin(flags));
+  const names = targets.filter((target) => target !== "research");
+  const folders =
+    names.length > 0 ? (await import("../folder-targets.ts")).serveFolders(names, setup.settings) : undefined;
+  const research = !folders || targets.includes("research") ? researchServer(setup) : undefined;
+  const definition = combined([research ?? [], folders?.definition ?? []].flat());
+  const gate = new Gate(definition.tools, setup.settings, researchOrigin(flags, names));
   if (flags.describe) {
     printJson(describe(definition, gate));
     return EXIT.done;
   }
   if (process.stdin.isTTY) note("Serving MCP on stdin and stdout. A host starts this command itself; Ctrl-C stops it.");
   const { replyWithinMs } = setup.settings;
+  folders?.prepare();
   await serveOverStdio(definition, gate, {
     signal: interruption(),
     replyWithinMs,
     onError: ({ message }) => note(`nova: ${message}`),
   });
+  await folders?.close();
   gate.close();
   return EXIT.done;
 }

@@ -1,5 +1,6 @@
 import path from "node:path";
 import { sha256 } from "../../core/text.ts";
+import { syncIndex } from "../../knowledge/indexing.ts";
 import { PassageIndex } from "../../knowledge/passage-index.ts";
 import { Relevance } from "../../knowledge/relevance.ts";
 import { Meter } from "../../models/meter.ts";
@@ -60,7 +61,8 @@ export class Folder {
 
   /** Retrieval over exactly these sources. Use it at once: tools that run side by side share the index. */
   over(sources: ReadSource[]): Relevance {
-    this.index.sync(
+    syncIndex(
+      this.index,
       sources.map(({ id, document: { hash, title, markdown } }) => ({
         id,
         version: `${hash} ${title}`,

@@ -1,7 +1,8 @@
 import { sha256, slug } from "../../core/text.ts";
 import type { Document } from "../../sources/document.ts";
 import { normalise } from "../../sources/reference.ts";
-import { STATE_FOLDER } from "../names.ts";
+
+export { storedFile } from "../../core/research-files.ts";
 
 /** How a source came in. `found` is a page that search found, read in full; `snippet` is what search showed of one. */
 export type Group = "local" | "web" | "github" | "video" | "found" | "snippet";
@@ -42,9 +43,4 @@ export function wanted(
   const name = slug(identity.replace(/^https?:\/\/(www\.)?/, ""), 48) || "source";
   const id = `${name}-${sha256(identity).slice(0, 8)}${group === "snippet" ? "-snippet" : ""}`;
   return { id, origin, group, marked, path };
-}
-
-/** Where its Markdown is stored, relative to the research folder. */
-export function storedFile(id: string): string {
-  return `${STATE_FOLDER}/sources/${id}.md`;
 }

@@ -1,5 +1,6 @@
 import path from "node:path";
 import { oneLine } from "../../core/text.ts";
+import { syncIndex } from "../../knowledge/indexing.ts";
 import { PassageIndex } from "../../knowledge/passage-index.ts";
 import { queryTerms } from "../../knowledge/terms.ts";
 import { wordingOf } from "../../knowledge/wording.ts";
@@ -148,7 +149,10 @@ class Checker {
   #search(wording: string): { origin: string; passage: string }[] {
     if (!this.#index) {
       this.#index = new PassageIndex(":memory:");
-      this.#index.sync(this.#read.map(({ id, document }) => ({ id, version: "", markdown: document.markdown })));
+      this.#syncIndex(
+        index,
+        this.#read.map(({ id, document }) => ({ id, version: "", markdown: document.markdown })),
+      );
     }
     return this.#index.search(queryTerms(wording), 8).flatMap(({ document: id, start, end }) => {
       const source = this.#read.find((one) => one.id === id);

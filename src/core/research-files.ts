@@ -1,0 +1,17 @@
+// The files of a research folder. Research writes them, and a knowledge base reads them.
+export const BRIEF_FILE = "article_guideline.md";
+export const RESULT_FILE = "research.md";
+export const STATE_FOLDER = ".nova";
+/** In the state folder. It lists the sources. */
+export const FINDINGS_FILE = "research.json";
+export const FINDINGS_VERSION = 1;
+
+/** Where a source's Markdown is stored, relative to the research folder. */
+export function storedFile(id: string): string {
+  return `${STATE_FOLDER}/sources/${id}.md`;
+}
+
+/** research.md, or a dated copy of it. */
+export function isReportFile(name: string): boolean {
+  return /^research(?:\.[\d-]+)?\.md$/.test(name);
+}

@@ -1,0 +1,37 @@
+// Readable names for the passages of one document. They come from headings, so an edit elsewhere leaves them alone.
+import { slug } from "../core/text.ts";
+import type { Passage } from "./passages.ts";
+import { withoutLinks } from "./wording.ts";
+
+const OWN_ANCHOR = /\s*\{#([^\s{}]+)\}$/;
+
+function nameOf(heading = ""): string {
+  return slug(OWN_ANCHOR.exec(heading)?.[1] ?? withoutLinks(heading).replace(/['’]/g, ""));
+}
+
+/** The headings above a passage, on one line. */
+export function trailOf(headings: string[]): string {
+  return headings.map((heading) => withoutLinks(heading).replace(OWN_ANCHOR, "").replace(/\s+/g, " ")).join(" > ");
+}
+
+/**
+ * A section's first passage is `refund-window` and its next `refund-window.2`. A repeated heading takes its parent's
+ * name first, and then a number. Text under no heading is named after the file.
+ */
+export function anchorsOf(passages: Passage[], file: string): string[] {
+  const fileName = slug(file.replace(/^.*\/|\.[^./]*$/g, "")) || "text";
+  const uses = new Map<string, number>();
+  let section = "";
+  let part = 0;
+  return passages.map(({ headings, blocks }) => {
+    if (section && blocks[0]?.kind !== "heading") return `${section}.${++part}`;
+    const own = nameOf(headings.at(-1)) || fileName;
+    const parent = uses.has(own) && nameOf(headings.at(-2));
+    const name = parent ? `${parent}-${own}` : own;
+    const use = (uses.get(name) ?? 0) + 1;
+    uses.set(name, use);
+    section = use > 1 ? `${name}~${use}` : name;
+    part = 1;
+    return section;
+  });
+}

@@ -1,0 +1,143 @@
+// BM25 over FTS5's postings. FTS5's own bm25() looks up each matching row's length and counts every term anew for each
+// query; scoring here is many times quicker, and the postings of the terms that recur stay in memory.
+import { Best, type Scored } from "./best.ts";
+import type { Catalogue } from "./catalogue.ts";
+import type { IndexFile } from "./file.ts";
+
+// The customary constants.
+const K1 = 1.2;
+const B = 0.75;
+/** A term in a title or heading counts as this many in the text, and earns a bonus that repetition cannot. */
+const HEADING_WEIGHT = 2;
+const HEADING_BONUS = 0.25;
+/** Marks a term as standing in a title or heading. */
+export const IN_HEADING = "^";
+const PAST_THE_END = 2 ** 30 - 1;
+const MOST_POSTINGS_KEPT = 4_000_000;
+
+interface Postings {
+  rows: Int32Array;
+  /** Each row's saturated term frequency. */
+  impacts: Float32Array;
+}
+
+export interface Narrowing {
+  /** Terms that a passage must all hold. */
+  required?: string[];
+  accepts?: (row: number) => boolean;
+}
+
+export function saturated(frequency: number): number {
+  return (frequency * (K1 + 1)) / (frequency + K1);
+}
+
+function addTo(scores: Float32Array, { rows, impacts }: Postings, factor: number): void {
+  for (let at = 0; at < rows.length; at++) {
+    const row = rows[at] as number;
+    scores[row] = (scores[row] as number) + factor * (impacts[at] as number);
+  }
+}
+
+function bestOf(scores: Float32Array, limit: number, accepts?: (row: number) => boolean): Scored[] {
+  const best = new Best(limit);
+  let floor = 0;
+  for (let row = 0; row < scores.length; row++) {
+    const score = scores[row] as number;
+    if (score > floor && (!accepts || accepts(row))) floor = Math.max(0, best.offer(row, score));
+  }
+  return best.list();
+}
+
+/** Valid until the index is next changed. */
+export class Bm25 {
+  readonly #file: IndexFile;
+  readonly #catalogue: Catalogue;
+  readonly #postings = new Map<string, Postings>();
+  readonly #scores: Float32Array;
+  readonly #lengths: Uint16Array;
+  readonly #meanLength: number;
+  #kept = 0;
+
+  constructor(file: IndexFile, catalogue: Catalogue) {
+    this.#file = file;
+    this.#catalogue = catalogue;
+    this.#scores = new Float32Array(catalogue.owners.length);
+    ({ byRow: this.#lengths, mean: this.#meanLength } = catalogue.lengths());
+  }
+
+  /** How many passages hold the term. */
+  count(term: string): number {
+    return this.#postingsOf(term).rows.length;
+  }
+
+  rarity(term: string): number {
+    const count = this.count(term);
+    return Math.log(1 + (this.#catalogue.passages - count + 0.5) / (count + 0.5));
+  }
+
+  /** What a frequency in this passage is divided by. */
+  dilution(row: number): number {
+    return 1 - B + (B * (this.#lengths[row] as number)) / this.#meanLength;
+  }
+
+  /** The best passages that hold any of the terms, each of which has a weight. */
+  rank(weights: Map<string, number>, limit: number, { required = [], accepts }: Narrowing = {}): Scored[] {
+    const scores = this.#scores.fill(0);
+    for (const [term, weight] of weights) {
+      addTo(scores, this.#postingsOf(term), weight * this.rarity(term));
+    }
+    for (const term of required) {
+      let from = 0;
+      for (const row of this.#postingsOf(term).rows) {
+        scores.fill(0, from, row);
+        from = row + 1;
+      }
+      scores.fill(0, from);
+    }
+    return bestOf(scores, limit, accepts);
+  }
+
+  #postingsOf(term: string): Postings {
+    let postings = this.#postings.get(term);
+    if (postings) return postings;
+    postings = this.#load(term);
+    // An entry costs about as much memory as fifty postings.
+    this.#kept += postings.rows.length + 50;
+    if (this.#kept > MOST_POSTINGS_KEPT) {
+      this.#postings.clear();
+      this.#kept = 0;
+    }
+    this.#postings.set(term, postings);
+    return postings;
+  }
+
+  /** One row for each time that the term occurs, in order, and then `PAST_THE_END`. */
+  #occurrences(term: string): number[] {
+    const { rows } = this.#file.sql("SELECT group_concat(doc) AS rows FROM occurrences WHERE term = ?").get(term);
+    return JSON.parse(rows ? `[${rows},${PAST_THE_END}]` : `[${PAST_THE_END}]`);
+  }
+
+  #load(term: string): Postings {
+    const inText = this.#occurrences(term);
+    const inHeading = this.#occurrences(IN_HEADING + term);
+    const rows = new Int32Array(inText.length + inHeading.length);
+    const impacts = new Float32Array(rows.length);
+    const count = this.#merge(inText, inHeading, rows, impacts);
+    return { rows: rows.slice(0, count), impacts: impacts.slice(0, count) };
+  }
+
+  #merge(inText: number[], inHeading: number[], rows: Int32Array, impacts: Float32Array): number {
+    for (let text = 0, heading = 0, count = 0; ; count++) {
+      const row = Math.min(inText[text] as number, inHeading[heading] as number);
+      if (row === PAST_THE_END) return count;
+      const from = text;
+      while (inText[text] === row) text++;
+      // A heading holds a term once at most.
+      const isHeaded = Number(inHeading[heading] === row);
+      heading += isHeaded;
+      rows[count] = row;
+      impacts[count] =
+        saturated((text - from) / this.dilution(row) + HEADING_WEIGHT * isHeaded) + HEADING_BONUS * isHeaded;
+    }
+  }
+}

@@ -1,0 +1,75 @@
+// What ranking needs to know of every document and passage, held in memory.
+
+/** Keeps a length clear of the control characters. */
+const LEAST_CODE = 35;
+
+export interface Entry {
+  id: string;
+  version: string;
+  /** Why it could not be read. It then has no passages. */
+  failure: string | null;
+  /** Its passages have the rows from this one on. */
+  first: number;
+  /** A character for each passage, from `lengthsText`. Text loads far sooner than a list of numbers. */
+  lengths: string;
+}
+
+export function lengthsText(words: number[]): string {
+  return words.map((count) => String.fromCharCode(LEAST_CODE + Math.min(count, 50_000))).join("");
+}
+
+export class Catalogue {
+  readonly entries = new Map<string, Entry>();
+  /** By row. */
+  readonly owners: (Entry | undefined)[];
+  passages = 0;
+  /** No row before this one is free. */
+  #firstFree = 1;
+
+  constructor(entries: Entry[]) {
+    this.owners = new Array(entries.reduce((rows, { first, lengths }) => Math.max(rows, first + lengths.length), 1));
+    for (const entry of entries) this.add(entry);
+  }
+
+  /** The first of `count` free rows in a run. Rows are used again, so that arrays indexed by row stay small. */
+  room(count: number): number {
+    while (this.owners[this.#firstFree]) this.#firstFree += 1;
+    let first = this.#firstFree;
+    for (let row = first; row < first + count; row++) {
+      const owner = this.owners[row];
+      if (!owner) continue;
+      first = owner.first + owner.lengths.length;
+      row = first - 1;
+    }
+    return first;
+  }
+
+  add(entry: Entry): void {
+    const end = entry.first + entry.lengths.length;
+    this.entries.set(entry.id, entry);
+    while (this.owners.length < end) this.owners.push(undefined);
+    this.owners.fill(entry, entry.first, end);
+    this.passages += entry.lengths.length;
+  }
+
+  remove({ id, first, lengths }: Entry): void {
+    this.entries.delete(id);
+    this.owners.fill(undefined, first, first + lengths.length);
+    this.passages -= lengths.length;
+    this.#firstFree = Math.min(this.#firstFree, first);
+  }
+
+  /** Each row's length in words, and their mean. */
+  lengths(): { byRow: Uint16Array; mean: number } {
+    const byRow = new Uint16Array(this.owners.length);
+    let total = 0;
+    for (const { first, lengths } of this.entries.values()) {
+      for (let at = 0; at < lengths.length; at++) {
+        const words = lengths.charCodeAt(at) - LEAST_CODE;
+        byRow[first + at] = words;
+        total += words;
+      }
+    }
+    return { byRow, mean: total / this.passages || 1 };
+  }
+}
