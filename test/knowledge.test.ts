@@ -169,18 +169,21 @@ async function startEmbeddings() {
 
 test("with an embedding model the search is hybrid; only new text is embedded, unless the model changes", async () => {
   const { texts, config } = await startEmbeddings();
-  const work = workspace({ "docs/a.md": "# Refunds\n\nThirty days.\n\n# Backups\n\nNightly, by crontab." }, config);
+  const work = workspace(
+    { "docs/a.md": "# Guide\n\n## Refunds\n\nThirty days.\n\n## Backups\n\nNightly, by crontab." },
+    config,
+  );
   const search = async (query) => ids(await result(work.nova("search", "docs", query, "--json")));
   expect(await search("money")).toEqual([]);
   Object.assign(work.env, { OPENAI_API_KEY: "k", GEMINI_API_KEY: "k" });
   for (const model of ["openai:text-embedding-3-small", "google:gemini-embedding-001", "ollama:nomic-embed-text"]) {
     work.env.NOVA_EMBEDDING_MODEL = model;
     expect(await search("money")).toEqual(["refunds"]);
-    expect(texts.splice(0)).toContain("# Refunds\n\nThirty days.");
+    expect(texts.splice(0)).toContain("# Guide\n\n## Refunds\n\nThirty days.");
   }
-  work.write({ "docs/a.md": "# Refunds\n\nSixty days.\n\n# Backups\n\nNightly, by crontab." });
+  work.write({ "docs/a.md": "# Guide\n\n## Refunds\n\nSixty days.\n\n## Backups\n\nNightly, by crontab." });
   expect(await search("copies")).toEqual(["backups"]);
-  expect(texts).toEqual(["# Refunds\n\nSixty days.", "copies"]);
+  expect(texts).toEqual(["# Guide\n\n## Refunds\n\nSixty days.", "copies"]);
   expect(await search("crontab")).toEqual(["backups"]);
   expect(await search("zebra")).toEqual([]);
 });

@@ -16,16 +16,18 @@ export function trailOf(headings: string[]): string {
 
 /**
  * A section's first passage is `refund-window` and its next `refund-window.2`. A repeated heading takes its parent's
- * name first, and then a number. Text under no heading is named after the file.
+ * name first, and then a number. Text under no heading is named after the title, or else the file.
  */
-export function anchorsOf(passages: Passage[], file: string): string[] {
-  const fileName = slug(file.replace(/^.*\/|\.[^./]*$/g, "")) || "text";
+export function anchorsOf(passages: Passage[], file: string, title = ""): string[] {
+  const titled = slug(title);
+  const isHeading = passages.some(({ headings }) => headings.includes(title));
+  const unheaded = (!isHeading && titled) || slug(file.replace(/^.*\/|\.[^./]*$/g, "")) || "text";
   const uses = new Map<string, number>();
   let section = "";
   let part = 0;
   return passages.map(({ headings, blocks }) => {
     if (section && blocks[0]?.kind !== "heading") return `${section}.${++part}`;
-    const own = nameOf(headings.at(-1)) || fileName;
+    const own = nameOf(headings.at(-1)) || unheaded;
     const parent = uses.has(own) && nameOf(headings.at(-2));
     const name = parent ? `${parent}-${own}` : own;
     const use = (uses.get(name) ?? 0) + 1;

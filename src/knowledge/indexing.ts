@@ -21,7 +21,7 @@ export function prepare({ id, version, title = "", markdown }: Indexable): Prepa
   lines ??= new TermLines();
   const termLines = lines;
   const passages = passagesOf(markdown);
-  const anchors = anchorsOf(passages, id);
+  const anchors = anchorsOf(passages, id, title);
   return {
     id,
     version,

@@ -19,6 +19,8 @@ const WORD = /[\p{L}\p{M}\p{N}]+(?:(?<=[a-z])(?:\+\+|#))?/giu;
 const ASCII_WORD = /[a-z0-9]+(?:(?<=[a-z])(?:\+\+|#))?/gi;
 const SCRIPT_RUN = new RegExp(`([${UNSPACED}]+)|([${DICTIONARY}]+)|[^${UNSPACED}${DICTIONARY}]+`, "gu");
 const JOINT = /(?<=\p{Ll}{2})(?=\p{Lu})|(?<=\p{Lu}{2})(?=\p{Lu}\p{Ll}{2})|(?<=\p{L}{2})(?=\d)|(?<=\d)(?=\p{L}{2})/u;
+const ASCII_JOINT =
+  /(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=[A-Za-z]{2})(?=\d)|(?<=\d)(?=[A-Za-z]{2})/;
 const HAN = /\p{sc=Han}/gu;
 /** Words with what joins them into an identifier. It is rough and quick: `WORD` finds the true words within it. */
 const TOKEN = /[A-Za-z0-9\xaa-\uffff]+(?:(?:[-_./]|::)[A-Za-z0-9\xaa-\uffff]+){0,8}(?:(?:\+\+|#)(?![A-Za-z]))?/g;
@@ -74,8 +76,9 @@ function analysisOf(terms: string[], spellings = terms, indexed = spellings): An
 
 function analyseWord(word: string): Analysis {
   const terms = split(word);
-  const parts = word.split(JOINT);
-  const spellings = parts.length > 1 ? [...terms, ...parts.flatMap((part) => analyse(part).terms)] : terms;
+  const parts = word.split(ASCII.test(word) ? ASCII_JOINT : JOINT);
+  const spellings = [...terms];
+  if (parts.length > 1) for (const part of parts) for (const term of analyse(part).terms) spellings.push(term);
   return analysisOf(
     terms,
     spellings,
@@ -83,25 +86,34 @@ function analyseWord(word: string): Analysis {
   );
 }
 
+/** The term for two words of an identifier as one. Numbers keep a mark between them, or 1.2 would be 12. */
+function joined(first: string, second: string): string[] {
+  if (/\d$/.test(first) && /^\d/.test(second)) return [`${first}_${second}`.toLowerCase()];
+  const terms = split(first + second);
+  return terms.length === 1 ? terms : [];
+}
+
+function append(whole: Analysis, { terms, spellings, indexed }: Analysis): Analysis {
+  for (const term of terms) whole.terms.push(term);
+  for (const term of spellings) whole.spellings.push(term);
+  for (const term of indexed) whole.indexed.push(term);
+  return whole;
+}
+
 function analyseToken(token: string): Analysis {
-  const words = [...token.matchAll(ASCII.test(token) ? ASCII_WORD : WORD)];
-  if (words[0]?.[0] === token) return analyseWord(token);
-  const terms: string[] = [];
-  const spellings: string[] = [];
-  const indexed: string[] = [];
-  words.forEach(({ 0: word, index }, at) => {
-    const own = analyse(word);
-    const before = words[at - 1];
-    const isJoined = before && JOINER.test(token.slice(before.index + before[0].length, index));
-    // Numbers keep a mark between them, or 1.2 would be 12.
-    const mark = isJoined && /\d$/.test(before[0]) && /^\d/.test(word) ? "_" : "";
-    const joined = isJoined ? split(before[0] + mark + word) : [];
-    const extra = joined.length === 1 ? joined : [];
-    for (const term of own.terms) terms.push(term);
-    for (const term of own.spellings.concat(extra)) spellings.push(term);
-    for (const term of own.indexed.concat(extra)) indexed.push(term);
-  });
-  return analysisOf(terms, spellings, indexed);
+  const words = token.match(ASCII.test(token) ? ASCII_WORD : WORD) ?? [];
+  if (words[0] === token) return analyseWord(token);
+  const whole = analysisOf([], [], []);
+  let before = "";
+  let end = 0;
+  for (const word of words) {
+    const start = token.indexOf(word, end);
+    append(whole, analyse(word));
+    if (before && JOINER.test(token.slice(end, start))) append(whole, analysisOf([], joined(before, word)));
+    before = word;
+    end = start + word.length;
+  }
+  return whole;
 }
 
 function analyseAnew(token: string): Analysis {
@@ -120,16 +132,17 @@ function analyse(token: string): Analysis {
 }
 
 function tokensOf(markdown: string): string[] {
-  return withoutLinkTargets(markdown).match(TOKEN) ?? [];
+  return withoutSyntax(markdown).match(TOKEN) ?? [];
 }
 
-export function withoutLinkTargets(markdown: string): string {
-  return markdown.replace(LINK_TARGET, " ");
+/** Without the addresses of links, and the backslashes that would split an identifier. */
+export function withoutSyntax(markdown: string): string {
+  return markdown.replace(LINK_TARGET, " ").replaceAll("\\_", "_");
 }
 
 /** The words of some Markdown as they are written, without the addresses of its links. */
 export function wordsOf(markdown: string): string[] {
-  const text = withoutLinkTargets(markdown);
+  const text = withoutSyntax(markdown);
   return text.match(ASCII.test(text) ? ASCII_WORD : WORD) ?? [];
 }
 
@@ -144,10 +157,8 @@ export function textTerms(markdown: string): string[] {
 
 /** The terms of a piece of text, for a caller that remembers them itself. */
 export function analysed(text: string): Analysis {
-  const analyses = (text.match(TOKEN) ?? []).map((token) => (PLAIN.test(token) ? analyse(token) : analyseAnew(token)));
-  if (analyses.length === 1) return analyses[0] as Analysis;
-  const all = (key: keyof Analysis): string[] => analyses.flatMap((analysis) => analysis[key]);
-  return { terms: all("terms"), spellings: all("spellings"), indexed: all("indexed") };
+  const tokens = text.match(TOKEN) ?? [];
+  return tokens[0] === text ? analyseAnew(text) : tokens.map(analyse).reduce(append, analysisOf([], [], []));
 }
 
 /** What a query asks for, in order. */

@@ -1,6 +1,6 @@
 // Writes the terms of a text as the bytes that FTS5 is given. Indexing spends most of its time here, so what `terms.ts`
 // says of a word is kept in flat arrays, and a word that was seen before costs no string and no object.
-import { analysed, withoutLinkTargets } from "../terms.ts";
+import { analysed, withoutSyntax } from "../terms.ts";
 
 const SLOTS = 1 << 19;
 const POOL_BYTES = 1 << 24;
@@ -25,7 +25,7 @@ export class TermLines {
 
   /** The terms of `markdown` after `front`, each after a space, and the number of words that they stand for. */
   of(front: string, markdown: string): { line: Uint8Array; words: number } {
-    const source = withoutLinkTargets(markdown);
+    const source = withoutSyntax(markdown);
     if (this.#text.length <= 3 * source.length) this.#text = Buffer.alloc(6 * source.length + 1);
     const text = this.#text;
     const end = text.write(source);

@@ -3,7 +3,7 @@
 import { sha256 } from "../../core/text.ts";
 import type { Embedder } from "../../models/embeddings.ts";
 import type { PassageIndex } from "../passage-index.ts";
-import { withoutLinkTargets } from "../terms.ts";
+import { withoutSyntax } from "../terms.ts";
 import { Best, type Scored } from "./best.ts";
 
 const BATCH = 256;
@@ -162,7 +162,7 @@ export class Vectors {
     if (!this.#index.catalogue.owners[row]) return undefined;
     const { title, headings, text } = this.#index.passage(row);
     const above = [...new Set([title, ...headings])].filter((heading) => !text.slice(0, 400).includes(heading));
-    return withoutLinkTargets([...above, text].join("\n")).trim() || "-";
+    return withoutSyntax([...above, text].join("\n")).trim() || "-";
   }
 
   async #embed(rows: number[], centre: Float32Array, signal?: AbortSignal): Promise<void> {

@@ -1,6 +1,6 @@
 // What a user typed, taken apart. There is no syntax to get wrong: a quotation mark without its partner is ignored.
 import { saturated } from "../index/bm25.ts";
-import { querySpellings, queryTerms, withoutLinkTargets, wordsOf } from "../terms.ts";
+import { querySpellings, queryTerms, withoutSyntax, wordsOf } from "../terms.ts";
 
 /** A pasted page is searched by its beginning. */
 const LONGEST = 2000;
@@ -33,7 +33,7 @@ export function parseQuery(typed: string): Query {
 }
 
 function plain(text: string): string {
-  const bare = withoutLinkTargets(text)
+  const bare = withoutSyntax(text)
     .normalize("NFKD")
     .replace(/[\u0300-\u036f]/g, "");
   // Scripts without spaces have no edges to their words.

@@ -149,8 +149,8 @@ class Checker {
   #search(wording: string): { origin: string; passage: string }[] {
     if (!this.#index) {
       this.#index = new PassageIndex(":memory:");
-      this.#syncIndex(
-        index,
+      syncIndex(
+        this.#index,
         this.#read.map(({ id, document }) => ({ id, version: "", markdown: document.markdown })),
       );
     }
