@@ -203,5 +203,5 @@ test("the library searches, and gives a tool", async () => {
   expect(ids(await handbook.search("max_results"))).toEqual(["pagination"]);
   const tool = handbook.asTool();
   expect(tool).toMatchObject({ name: "search_handbook", effects: "read" });
-  expect(ids((await tool.run({ query: QUESTION, limit: 1 }, {})).hits)).toEqual(["refund-timing"]);
+  expect(ids((await tool.handle({ query: QUESTION, limit: 1 }, {})).hits)).toEqual(["refund-timing"]);
 });

@@ -12,7 +12,12 @@ const policy = z.strictObject({
     .int()
     .positive()
     .optional()
-    .describe("How long a tool call may take, unless the tool sets its own limit."),
+    .describe("How long a tool call may go without progress, unless the tool sets its own limit."),
+  timeouts: z
+    .record(z.string(), z.int().positive())
+    .optional()
+    .describe("The same, in milliseconds, for each pattern of names."),
+  url: address.optional().describe("A service in the shape of OPA's data API, asked about every call."),
 });
 
 const service = z.strictObject({
@@ -58,8 +63,19 @@ export const configSchema = z.strictObject({
   replyWithinMs: z.int().positive().optional().describe("When a long MCP call answers with what is done so far."),
   mcpServers: z.record(z.string(), z.looseObject({})).optional().describe("MCP servers to connect to, by name."),
   policy: policy.optional(),
+  maxSteps: z
+    .int()
+    .positive()
+    .optional()
+    .describe("The most model calls that an agent makes for one message. Default: 50."),
+  maxRunTokens: z.int().positive().optional().describe("The most tokens that one run may use. Default: 2,000,000."),
+  toolSearchTokens: z
+    .int()
+    .min(0)
+    .optional()
+    .describe("Above this size, tool definitions are found by search. Default: 6,000."),
 });
 
 export type Config = z.infer<typeof configSchema>;
-export type Policy = z.infer<typeof policy>;
+
 export type ServiceName = (typeof SERVICES)[number];

@@ -3,7 +3,8 @@ import path from "node:path";
 import { parseEnv } from "node:util";
 import { UsageError } from "../core/errors.ts";
 import { type Places, placesFor } from "../core/places.ts";
-import type { Config, Policy, ServiceName } from "./schema.ts";
+import type { Rules } from "../core/policy.ts";
+import type { Config, ServiceName } from "./schema.ts";
 import type { Agree } from "./trust.ts";
 
 export type { ServiceName };
@@ -17,7 +18,7 @@ export interface Settings extends Config {
   allowHosts: string[];
   services: NonNullable<Config["services"]>;
   firecrawl: boolean;
-  policy: Policy;
+  policy: Rules;
 }
 
 export interface SettingsOptions {
@@ -96,6 +97,7 @@ function endpointsOf(config: Config): string[] {
       url ? [`${name}: ${url}`] : [],
     ),
     ...(config.allowHosts ?? []).map((host) => `private host: ${host}`),
+    ...(config.policy?.url ? [`policy: ${config.policy.url}`] : []),
   ];
 }
 
@@ -131,6 +133,9 @@ function merge(layers: Config[]): Omit<Settings, "env" | "places"> {
       ask: policies.flatMap((policy) => policy.ask ?? []),
       deny: policies.flatMap((policy) => policy.deny ?? []),
       timeoutMs: policies.findLast((policy) => policy.timeoutMs)?.timeoutMs,
+      timeouts: Object.assign({}, ...policies.map((policy) => policy.timeouts)),
+      // The user's own service cannot be replaced by a folder's.
+      url: policies.find((policy) => policy.url)?.url,
     },
   };
 }

@@ -11,9 +11,29 @@ export interface ItemEvent {
   total: number;
 }
 
-/** The one stream that a run emits. The terminal and MCP progress both read it. */
-export type Event =
-  | { type: "tool-start"; tool: string }
+/** One paid call, to a model or to a search service. */
+export interface Spending {
+  step: string;
+  /** The model, or the search provider. */
+  service: string;
+  inputTokens: number;
+  outputTokens: number;
+  /** `null` where the price is unknown. */
+  costUsd: number | null;
+  /** What it counts against the budget. */
+  chargeUsd: number;
+}
+
+/**
+ * The one stream that a run emits. The terminal and MCP progress both read it. `call` is the key of the call that an
+ * event comes from, which the gate fills in; the key of an inner call is its parent's, a slash, and more.
+ */
+export type Event = { call?: string } & (
+  | { type: "tool-start"; tool: string; input: unknown }
   | { type: "tool-end"; tool: string; outcome: Outcome; ms: number }
   | ItemEvent
-  | { type: "notice"; message: string };
+  | { type: "progress"; message?: string; done?: number; total?: number }
+  | { type: "text" | "thought"; delta: string }
+  | { type: "usage"; spending: Spending }
+  | { type: "notice"; message: string }
+);

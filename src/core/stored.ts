@@ -41,16 +41,22 @@ export function readStored<T>(file: string, format: Format<T>): T | undefined {
   }
 }
 
-/** `durable` waits for the disk: for what cannot be fetched or worked out again after a power cut. */
-export function writeWhole(file: string, text: string, { durable = false } = {}): void {
+/** `durable` waits for the disk: for what cannot be fetched or worked out again after a power cut. A `secret` is
+ * for the user's eyes alone. */
+export function writeWhole(file: string, text: string, { durable = false, secret = false } = {}): void {
   try {
     mkdirSync(path.dirname(file), { recursive: true });
-    writeFileAtomic.sync(file, text, { fsync: durable });
+    writeFileAtomic.sync(file, text, { fsync: durable, ...(secret && { mode: 0o600 }) });
   } catch (error) {
     throw new NovaError(`${file}: cannot be written (${messageOf(error).split(",")[0]}).`);
   }
 }
 
-export function writeStored<T>(file: string, format: Format<T>, data: T, options?: { durable?: boolean }): void {
+export function writeStored<T>(
+  file: string,
+  format: Format<T>,
+  data: T,
+  options?: Parameters<typeof writeWhole>[2],
+): void {
   writeWhole(file, `${JSON.stringify({ version: format.version, ...data }, null, 2)}\n`, options);
 }

@@ -1,29 +1,27 @@
-import { NovaError, UsageError } from "../core/errors.ts";
-import type { Event } from "../core/event.ts";
+import { messageOf, NovaError, UsageError } from "../core/errors.ts";
 import { sha256 } from "../core/text.ts";
 import {
   type Answer,
-  type Checklist,
   type Context,
+  type Ended,
   type Outcome,
   type Pause,
   type Tool,
   ToolFailure,
 } from "../core/tool.ts";
-import type { Journal } from "../runs/journal.ts";
+import { declarations, resolve } from "./catalogue.ts";
+import { answerTo, type Host, ifCutShort, recordStart, type Scope } from "./scope.ts";
 
 export class DeniedError extends NovaError {
   override name = "DeniedError";
 }
 
-/** What the gate lends to one running tool. */
-export interface Frame {
-  key: string;
-  signal: AbortSignal;
-  journal: Journal;
-  emit(event: Event): void;
-  pass(tool: Tool, input: unknown, key: string): Promise<Outcome>;
-  answer(pause: Pause): Promise<Answer | undefined>;
+/** Registered, so that an agent made with one copy of the package runs under the gate of another. */
+const INSIDE = Symbol.for("nova.inside");
+
+/** The run that a tool is in, and the key of its call. */
+export function insideOf(context: Context): Host & { key: string } {
+  return (context as Context & { [INSIDE]: Host & { key: string } })[INSIDE];
 }
 
 export interface OpenContext {
@@ -32,19 +30,28 @@ export interface OpenContext {
   close(): Promise<Pause | undefined>;
 }
 
-export function openContext(frame: Frame): OpenContext {
-  const { journal, signal } = frame;
+type Pass = (tool: Tool, input: unknown, key: string) => Promise<Outcome>;
+
+export function openContext(
+  scope: Scope & { signal: AbortSignal },
+  owner: Tool,
+  ownKey: string,
+  pass: Pass,
+): OpenContext {
+  const { host, signal } = scope;
+  const { journal } = host;
   const uses = new Map<string, number>();
-  const underWay: Promise<unknown>[] = [];
+  const underWay = new Set<Promise<unknown>>();
   let pause: Pause | undefined;
 
   /** Made from what is asked rather than when, so calls that run side by side replay rightly in any order. */
   function keyFor(label: string, detail: unknown): string {
     // A tool may have caught the error that its pause threw. It gets no further all the same.
     if (pause) stop(pause);
-    const name = `${label}:${sha256(JSON.stringify(detail) ?? "").slice(0, 12)}`;
+    signal.throwIfAborted();
+    const name = `${label.replaceAll("/", "_")}:${sha256(JSON.stringify(detail) ?? "").slice(0, 12)}`;
     uses.set(name, (uses.get(name) ?? 0) + 1);
-    return `${frame.key}/${name}:${uses.get(name)}`;
+    return `${ownKey}/${name}:${uses.get(name)}`;
   }
 
   function stop(at: Pause): never {
@@ -52,60 +59,98 @@ export function openContext(frame: Frame): OpenContext {
     throw new Error("The run is paused.");
   }
 
-  function tracked<T>(work: Promise<T>): Promise<T> {
-    underWay.push(work);
-    return work;
+  function tracked<Args extends unknown[], T>(work: (...args: Args) => Promise<T>): (...args: Args) => Promise<T> {
+    return (...args) => {
+      const promise = work(...args);
+      const forget = (): boolean => underWay.delete(settled);
+      const settled: Promise<unknown> = promise.then(forget, forget);
+      underWay.add(settled);
+      return promise;
+    };
   }
 
-  function outputOf(outcome: Outcome): unknown {
-    switch (outcome.status) {
-      case "done":
-        return outcome.output;
-      case "failed":
-        throw outcome.badInput ? new UsageError(outcome.error) : new ToolFailure(outcome.error, outcome.output);
-      case "denied":
-        throw new DeniedError(outcome.error);
-      case "paused":
-        return stop(outcome.pause);
-      case "cancelled":
-        throw signal.reason;
+  const innerTools = (): Tool[] => owner.inner?.tools?.() ?? [];
+  const answered = async (asked: Pause): Promise<Answer> => (await answerTo(scope, asked)) ?? stop(asked);
+
+  async function attempt(given: Tool | string, input: unknown): Promise<Ended> {
+    const key = keyFor(typeof given === "string" ? given : given.name, input);
+    let tool: Tool;
+    try {
+      tool = typeof given === "string" ? resolve(innerTools(), given) : given;
+    } catch (error) {
+      // A tool that has since gone from its server did run, if the log says so.
+      return (
+        (journal.recall("finished", key)?.outcome as Ended | undefined) ?? {
+          status: "failed",
+          badInput: true,
+          error: messageOf(error),
+        }
+      );
     }
+    const outcome = await pass(tool, input, key);
+    if (outcome.status === "cancelled") throw signal.reason;
+    return outcome.status === "paused" ? stop(outcome.pause) : outcome;
   }
 
   async function call<Input, Output>(tool: Tool<Input, Output>, input: Input): Promise<Output> {
-    return outputOf(await frame.pass(tool, input, keyFor(tool.name, input))) as Output;
+    const outcome = await attempt(tool, input);
+    if (outcome.status === "done") return outcome.output as Output;
+    if (outcome.status === "denied") throw new DeniedError(outcome.error);
+    throw outcome.badInput ? new UsageError(outcome.error) : new ToolFailure(outcome.error, outcome.output);
   }
 
-  async function step<T>(name: string, work: () => T | Promise<T>): Promise<T> {
+  async function step<T>(name: string, work: () => T | Promise<T>, { idempotent = owner.idempotent } = {}): Promise<T> {
     const key = keyFor("step", name);
     const recorded = journal.recall("step", key);
+    if (recorded?.error !== undefined) throw new NovaError(recorded.error);
     if (recorded) return recorded.value as T;
-    const value = await work();
-    journal.record({ type: "step", key, value });
-    return value;
+    if (!idempotent) {
+      const again = ifCutShort(scope, key, `The step "${name}"`, undefined);
+      if (again && !(await answered(again)).approved)
+        throw new DeniedError(`The step "${name}" was cut short, and the user chose not to repeat it.`);
+      await journal.store();
+      recordStart(scope, key, name, undefined);
+    }
+    try {
+      const value = await work();
+      journal.record({ type: "step", key, value });
+      return value;
+    } catch (error) {
+      // The code around it may have caught this and taken another branch, which a replay must take too.
+      if (!pause && !signal.aborted) journal.record({ type: "step", key, error: messageOf(error) });
+      throw error;
+    }
   }
 
-  async function confirm(question: string): Promise<boolean> {
-    const asked: Pause = { kind: "confirm", key: keyFor("confirm", question), question };
-    return ((await frame.answer(asked)) ?? stop(asked)).approved;
+  async function ask(question: string): Promise<string> {
+    const { approved, text = "" } = await answered({ kind: "ask", key: keyFor("ask", question), question });
+    if (!approved) throw new DeniedError(`The user declined to answer: ${question}`);
+    return text;
   }
 
-  async function review(list: Checklist): Promise<Answer> {
-    const asked: Pause = { kind: "review", key: keyFor("review", list), ...list };
-    return (await frame.answer(asked)) ?? stop(asked);
-  }
+  const context: Context = {
+    signal,
+    caller: scope.identity,
+    emit: (event) => scope.emit?.(event),
+    progress: (message, done, total) => scope.emit?.({ type: "progress", message, done, total }),
+    tools: () => declarations(innerTools(), scope.policies),
+    attempt: tracked(attempt),
+    call: tracked(call),
+    step: tracked(step),
+    ask: tracked(ask),
+    confirm: tracked(
+      async (question) => (await answered({ kind: "confirm", key: keyFor("confirm", question), question })).approved,
+    ),
+    review: tracked(async (list) => answered({ kind: "review", key: keyFor("review", list), ...list })),
+    // The answer may hold what the user typed for one server alone, so it is not logged.
+    elicit: tracked(async (form) => scope.decide?.({ kind: "form", key: keyFor("form", form), ...form })),
+  };
+  Object.defineProperty(context, INSIDE, { get: () => ({ ...host, key: ownKey }) });
 
   return {
-    context: {
-      signal,
-      emit: frame.emit,
-      call: (tool, input) => tracked(call(tool, input)),
-      step: (name, work) => tracked(step(name, work)),
-      confirm: (question) => tracked(confirm(question)),
-      review: (list) => tracked(review(list)),
-    },
+    context,
     async close() {
-      while (underWay.length > 0) await Promise.allSettled(underWay.splice(0));
+      while (underWay.size > 0) await Promise.all(underWay);
       return pause;
     },
   };

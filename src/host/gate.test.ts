@@ -2,23 +2,24 @@ import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 import * as z from "zod";
+import { bareSettings } from "../../test/support/sources.ts";
 import { workspace } from "../../test/support/workspace.ts";
 import { placesFor } from "../core/places.ts";
 import { openRunLog } from "../runs/open.ts";
 import { Gate } from "./gate.ts";
 
-const toolOf = (name, run, effects = "write") => ({
+const toolOf = (name, handle, effects = "write") => ({
   name,
   description: name,
   effects,
   input: z.object({ n: z.number().default(0) }),
-  run,
+  handle,
 });
 
 function home() {
   const places = placesFor(workspace().env);
   const gateOf = (tools, policy = {}) => {
-    const gate = new Gate(tools, { places, policy }, { module: "test" });
+    const gate = new Gate(tools, bareSettings({ places, policy }), { module: "test" });
     onTestFinished(() => gate.close());
     return gate;
   };
@@ -40,7 +41,7 @@ test("a read stores no run, bad input runs nothing, and the list holds no handle
     error: expect.stringContaining("add: n:"),
   });
   expect(await gate.call("add", { n: 1 })).toEqual({ status: "done", output: 2 });
-  expect([run.mock.calls.length, existsSync(places.data), "run" in gate.list()[0]]).toEqual([1, false, false]);
+  expect([run.mock.calls.length, existsSync(places.data), "handle" in gate.list()[0]]).toEqual([1, false, false]);
 });
 
 test("a deadline or a cancellation ends the call, and aborts the tool's signal", async () => {
@@ -101,5 +102,5 @@ test.each([
   const send = toolOf("send", vi.fn());
   const { run } = await gateOf([send], { ask: ["*"], allow: ["send"] }).call("send", {});
   expect(await gateOf([send], policy).resume(await stored(run), { approved })).toMatchObject({ status: "denied" });
-  expect(send.run).not.toHaveBeenCalled();
+  expect(send.handle).not.toHaveBeenCalled();
 });

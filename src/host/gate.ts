@@ -1,79 +1,100 @@
 import type { Settings } from "../config/settings.ts";
 import { UsageError } from "../core/errors.ts";
+import type { Policy } from "../core/policy.ts";
 import type { Answer, Declaration, Outcome, Tool } from "../core/tool.ts";
+import { Meter } from "../models/meter.ts";
 import { Journal } from "../runs/journal.ts";
 import type { Origin, RunLog, StoredRun } from "../runs/log.ts";
 import { openRunLog } from "../runs/open.ts";
-import { type Caller, pass } from "./pass.ts";
-import { verdictOn } from "./policy.ts";
+import { declarations, resolve } from "./catalogue.ts";
+import { pass } from "./pass.ts";
+import type { Caller } from "./scope.ts";
 
 export type { Caller };
 
 /** An outcome, with the id of its run where one was stored. */
-export type Result = Outcome & { run?: string };
+export type Result<Output = unknown> = Outcome<Output> & { run?: string };
 
 /** The only way to run a tool. It keeps the handlers to itself, so no entrance can go round the policy or the log. */
 export class Gate {
-  readonly #tools: Map<string, Tool>;
-  readonly #settings: Pick<Settings, "policy" | "places">;
+  readonly #tools: () => Tool[];
+  readonly #settings: Settings;
+  readonly #policies: Policy[];
   readonly #origin: Origin;
+  #opening?: Promise<RunLog>;
   #log?: RunLog;
 
-  constructor(tools: Tool[], settings: Pick<Settings, "policy" | "places">, origin: Origin) {
-    this.#tools = new Map(tools.map((tool) => [tool.name, tool]));
+  /** `tools` may be a function, where the list changes. `policies` hold beside the user's own. */
+  constructor(tools: Tool[] | (() => Tool[]), settings: Settings, origin: Origin, policies: Policy[] = []) {
+    this.#tools = typeof tools === "function" ? tools : () => tools;
     this.#settings = settings;
+    this.#policies = [settings.policy, ...policies];
     this.#origin = origin;
   }
 
-  /** The tools that the policy does not deny. */
+  /** The tools that no rule denies. */
   list(): Declaration[] {
-    return [...this.#tools.values()]
-      .filter((tool) => verdictOn(this.#settings.policy, tool.name) !== "deny")
-      .map(({ run: _, ...declaration }) => declaration);
+    return declarations(this.#tools(), this.#policies);
   }
 
   has(name: string): boolean {
-    return this.#tools.has(name);
+    return this.#tools().some((tool) => tool.name === name);
   }
 
   async call(name: string, input: unknown, caller: Caller = {}): Promise<Result> {
-    const { randomBytes } = await import("node:crypto");
-    const head = { id: randomBytes(12).toString("hex"), tool: name, input, origin: this.#origin };
-    return this.#run(this.#resolve(name), input, new Journal(head, () => this.#openLog()), caller);
+    const tool = resolve(this.#tools(), name);
+    const journal = new Journal({ tool: tool.name, input, origin: this.#origin, owner: caller.identity }, () =>
+      this.log(),
+    );
+    return this.#run(tool, input, journal, caller);
   }
 
-  /** Answers the pause that `run` was read with. If someone else has answered it since, nothing runs. */
-  async resume(run: StoredRun, answer: Answer, caller: Caller = {}): Promise<Result> {
-    const tool = this.#resolve(run.tool);
-    const log = await this.#openLog();
-    if (run.outcome?.status !== "paused" || !log.claim(run.id, run.outcome.pause.key, answer)) {
+  /**
+   * Answers the pause that `run` was read with or, with no answer, goes on with a run whose process died. If someone
+   * else has done so since, nothing runs.
+   */
+  async resume(run: StoredRun, answer: Answer | undefined, caller: Caller = {}): Promise<Result> {
+    const tool = resolve(this.#tools(), run.tool);
+    const log = await this.log();
+    const isClaimed =
+      run.outcome?.status === "paused" ? answer && log.claim(run.id, run.outcome.pause.key, answer) : log.reclaim(run);
+    if (!isClaimed)
       throw new UsageError(`Run ${run.id} is not waiting for this answer. See where it stands: nova runs ${run.id}`);
-    }
-    return this.#run(tool, run.input, Journal.resumed(run, log), caller);
+    return this.#run(tool, run.input, Journal.resumed(run, log), { ...caller, identity: run.owner });
+  }
+
+  log(): Promise<RunLog> {
+    this.#opening ??= openRunLog(this.#settings.places).then(
+      (log) => {
+        this.#log = log;
+        return log;
+      },
+      (error) => {
+        this.#opening = undefined;
+        throw error;
+      },
+    );
+    return this.#opening;
   }
 
   close(): void {
     this.#log?.close();
   }
 
-  #resolve(name: string): Tool {
-    const tool = this.#tools.get(name);
-    if (!tool) throw new UsageError(`There is no tool named ${name}.`);
-    return tool;
-  }
-
   async #run(tool: Tool, input: unknown, journal: Journal, caller: Caller): Promise<Result> {
-    const outcome = await pass({ ...caller, policy: this.#settings.policy, journal }, tool, input, tool.name);
+    const host = {
+      settings: this.#settings,
+      journal,
+      meter: new Meter(this.#settings.budgetUsd),
+      log: () => this.log(),
+    };
+    const outcome = await pass(
+      { ...caller, host, policies: this.#policies },
+      tool,
+      input,
+      tool.name.replaceAll("/", "_"),
+    );
     await journal.end(outcome);
     return { ...outcome, run: journal.id };
-  }
-
-  async #openLog(): Promise<RunLog> {
-    if (this.#log) return this.#log;
-    const log = await openRunLog(this.#settings.places);
-    // Calls that arrive together may each have opened it.
-    if (this.#log) log.close();
-    this.#log ??= log;
-    return this.#log;
   }
 }

@@ -1,124 +1,144 @@
 // The way of one tool call through the gate.
 import { setMaxListeners } from "node:events";
-import type { StandardSchemaV1 } from "@standard-schema/spec";
-import type { Policy } from "../config/schema.ts";
 import { messageOf, UsageError } from "../core/errors.ts";
 import type { Event } from "../core/event.ts";
-import { type Answer, type Outcome, type Pause, type Tool, ToolFailure } from "../core/tool.ts";
-import type { Journal } from "../runs/journal.ts";
+import { describeIssues } from "../core/schema.ts";
+import { type Outcome, type Pause, type Tool, ToolFailure } from "../core/tool.ts";
 import { DeniedError, openContext } from "./context.ts";
-import { verdictOn } from "./policy.ts";
+import { Deadline } from "./deadline.ts";
+import { decide, timeoutFor } from "./policy.ts";
+import { answerTo, ifCutShort, recordStart, type Scope } from "./scope.ts";
 
 const DEFAULT_TIMEOUT_MS = 60_000;
 
-/** The entrance that a call came in by. */
-export interface Caller {
-  signal?: AbortSignal;
-  emit?: (event: Event) => void;
-  /** Puts a pause to the user. Without it, the run pauses. */
-  decide?: (pause: Pause) => Promise<Answer>;
-}
-
-export interface Scope extends Caller {
-  policy: Policy;
-  journal: Journal;
-}
-
 export async function pass(scope: Scope, tool: Tool, given: unknown, key: string): Promise<Outcome> {
-  const { journal } = scope;
-  const checked = await tool.input["~standard"].validate(given);
-  if (checked.issues) return { status: "failed", badInput: true, error: `${tool.name}: ${describe(checked.issues)}` };
-  const input = checked.value;
-
+  const { journal } = scope.host;
   const recorded = journal.recall("finished", key);
   if (recorded) return recorded.outcome;
-  const refusal = await applyPolicy(scope, tool, input, key);
-  if (refusal) return refusal;
 
-  if (tool.effects === "write") await journal.store();
-  if (scope.signal?.aborted) return { status: "cancelled" };
-  journal.record({ type: "started", key, tool: tool.name, input });
-  scope.emit?.({ type: "tool-start", tool: tool.name });
   const start = performance.now();
-  const outcome = await runInTime(scope, tool, input, key);
-  if (outcome.status !== "paused" && outcome.status !== "cancelled") {
+  const outcome = await admitAndRun(scope, tool, given, key);
+  if (outcome.status !== "paused" && outcome.status !== "cancelled")
     journal.record({ type: "finished", key, tool: tool.name, outcome });
-  }
-  scope.emit?.({ type: "tool-end", tool: tool.name, outcome, ms: performance.now() - start });
+  scope.emit?.({ type: "tool-end", call: key, tool: tool.name, outcome, ms: performance.now() - start });
   return outcome;
 }
 
-function describe(issues: readonly StandardSchemaV1.Issue[]): string {
-  return issues
-    .map(({ path = [], message }) => {
-      const place = path.map((part) => String(typeof part === "object" ? part.key : part)).join(".");
-      return place ? `${place}: ${message}` : message;
-    })
-    .join("; ");
+async function admitAndRun(scope: Scope, tool: Tool, given: unknown, key: string): Promise<Outcome> {
+  const checked = await validate(tool, given);
+  if ("status" in checked) return checked;
+  const { input } = checked;
+  const mayRepeat = tool.effects === "read" || tool.idempotent || tool.inner;
+  const again = mayRepeat ? undefined : ifCutShort(scope, key, tool.name, input);
+  const refusal = (await applyPolicy(scope, tool, input, key)) ?? (again && (await seekApproval(scope, tool, again)));
+  if (refusal) return refusal;
+
+  if (tool.effects === "write") await scope.host.journal.store();
+  if (scope.signal?.aborted) return { status: "cancelled" };
+  const attempt = recordStart(scope, key, tool.name, input);
+  scope.emit?.({ type: "tool-start", call: key, tool: tool.name, input });
+  const outcome = await runInTime(scope, tool, input, key);
+  if (outcome.status === "paused") scope.host.journal.record({ type: "suspended", key, attempt });
+  return outcome;
 }
 
-async function applyPolicy(scope: Scope, tool: Tool, input: unknown, key: string): Promise<Outcome | undefined> {
-  const verdict = verdictOn(scope.policy, tool.name);
-  if (verdict === "deny") return { status: "denied", error: `${tool.name}: denied by the policy.` };
-  // A rule that was lifted while the run waited does not undo the user's answer.
-  if (verdict === "allow" && !scope.journal.recall("answer", key)) return undefined;
-  const pause: Pause = { kind: "approval", key, question: `Run ${tool.name}?`, tool: tool.name, input };
-  const answer = await answerTo(scope, pause);
-  if (!answer) return { status: "paused", pause };
-  if (answer.approved) return undefined;
-  return { status: "denied", error: `${tool.name}: denied by the user${answer.text ? `: ${answer.text}` : "."}` };
-}
-
-async function answerTo({ journal, decide }: Scope, pause: Pause): Promise<Answer | undefined> {
-  const recorded = journal.recall("answer", pause.key);
-  if (recorded) return recorded.answer;
-  const answer = await decide?.(pause);
-  if (answer) journal.record({ type: "answer", key: pause.key, answer });
-  return answer;
-}
-
-/** Ends when the tool does, or at once on the deadline or a cancellation, which the tool's signal passes on. */
-async function runInTime(scope: Scope, tool: Tool, input: unknown, key: string): Promise<Outcome> {
-  const limit = tool.timeoutMs ?? scope.policy.timeoutMs ?? DEFAULT_TIMEOUT_MS;
-  const controller = new AbortController();
-  let release = (): void => {};
-  const stopped = new Promise<Outcome>((resolve) => {
-    const stopWith = (outcome: Outcome) => (): void => {
-      resolve(outcome);
-      controller.abort();
-    };
-    const cancel = stopWith({ status: "cancelled" });
-    const timer = setTimeout(
-      stopWith({ status: "failed", error: `${tool.name}: not done after ${limit / 1000} s.` }),
-      limit,
-    );
-    scope.signal?.addEventListener("abort", cancel);
-    release = () => {
-      clearTimeout(timer);
-      scope.signal?.removeEventListener("abort", cancel);
-    };
-  });
-  // A tool may hand its signal to any number of requests.
-  setMaxListeners(Number.POSITIVE_INFINITY, controller.signal);
+async function validate({ name, input: schema }: Tool, given: unknown): Promise<{ input: unknown } | Outcome> {
   try {
-    return await Promise.race([stopped, run({ ...scope, signal: controller.signal }, tool, input, key)]);
-  } finally {
-    release();
+    const checked = await schema["~standard"].validate(given);
+    return checked.issues
+      ? { status: "failed", badInput: true, error: `${name}: ${describeIssues(checked.issues)}` }
+      : { input: checked.value };
+  } catch (error) {
+    return { status: "failed", error: `${name}: its schema cannot be used (${messageOf(error)}).` };
   }
 }
 
-async function run(scope: Scope & { signal: AbortSignal }, tool: Tool, input: unknown, key: string): Promise<Outcome> {
-  const { context, close } = openContext({
+async function applyPolicy(scope: Scope, tool: Tool, input: unknown, key: string): Promise<Outcome | undefined> {
+  const { name, remote, effects } = tool;
+  const { settings, journal } = scope.host;
+  const decision = await decide(scope.policies, tool, input, scope.identity);
+  if (decision?.verdict === "deny")
+    return {
+      status: "denied",
+      error: `${name}: denied by the policy${decision.reason ? `: ${decision.reason}` : "."}`,
+    };
+
+  // With no rule, only a connected server's tools ask, and of those only the ones that may write.
+  const stranger = !decision && !remote?.builtIn && effects === "write" ? remote : undefined;
+  const memory = stranger && (await import("./remembered.ts"));
+  const mustAsk = decision?.verdict === "ask" || (stranger && !memory?.isRemembered(settings.places, stranger));
+  // A rule that was lifted while the run waited does not undo the user's answer.
+  if (!mustAsk && !journal.recall("answer", key)) return undefined;
+
+  const question = `Run ${name}?${decision?.reason ? ` (${decision.reason})` : ""}`;
+  const refusal = await seekApproval(scope, tool, {
+    kind: "approval",
     key,
-    signal: scope.signal,
-    journal: scope.journal,
-    emit: (event) => scope.emit?.(event),
-    pass: (inner, innerInput, innerKey) => pass(scope, inner, innerInput, innerKey),
-    answer: (pause) => answerTo(scope, pause),
+    question,
+    tool: name,
+    input,
+    rememberable: Boolean(stranger),
   });
+  if (!refusal && stranger && journal.recall("answer", key)?.answer.always) memory?.remember(settings.places, stranger);
+  return refusal;
+}
+
+async function seekApproval(scope: Scope, { name }: Tool, pause: Pause): Promise<Outcome | undefined> {
+  const answer = await answerTo(scope, pause);
+  if (scope.signal?.aborted) return { status: "cancelled" };
+  if (!answer) return { status: "paused", pause };
+  return answer.approved
+    ? undefined
+    : { status: "denied", error: `${name}: denied by the user${answer.text ? `: ${answer.text}` : "."}` };
+}
+
+/** Ends when the tool does, or at once on the deadline or a cancellation, which the tool's signal passes on. */
+function runInTime(scope: Scope, tool: Tool, input: unknown, key: string): Promise<Outcome> {
+  return new Promise((resolve, reject) => {
+    const controller = new AbortController();
+    const { signal } = controller;
+    // A tool may hand its signal to any number of requests.
+    setMaxListeners(Number.POSITIVE_INFINITY, signal);
+    const deadline = new Deadline(timeoutFor(scope.policies, tool) ?? DEFAULT_TIMEOUT_MS, (reason) =>
+      stop({ status: "failed", error: `${tool.name}: ${reason}` }),
+    );
+    const cancel = (): void => stop({ status: "cancelled" });
+    scope.signal?.addEventListener("abort", cancel);
+
+    function release(): void {
+      deadline.clear();
+      scope.signal?.removeEventListener("abort", cancel);
+    }
+    function stop(outcome: Outcome): void {
+      release();
+      resolve(outcome);
+      controller.abort();
+    }
+    function emit(event: Event): void {
+      if (signal.aborted) return;
+      deadline.progress();
+      scope.emit?.({ call: key, ...event });
+    }
+    const ask = scope.decide;
+    const policies = tool.inner?.policy ? [...scope.policies, tool.inner.policy] : scope.policies;
+    const inside = {
+      ...scope,
+      signal,
+      emit,
+      policies,
+      decide: ask && ((pause: Pause) => deadline.suspendedFor(ask(pause))),
+    };
+    run(inside, tool, input, key).finally(release).then(resolve, reject);
+  });
+}
+
+async function run(scope: Scope & { signal: AbortSignal }, tool: Tool, input: unknown, key: string): Promise<Outcome> {
+  const { context, close } = openContext(scope, tool, key, (inner, innerInput, innerKey) =>
+    pass(scope, inner, innerInput, innerKey),
+  );
   let outcome: Outcome;
   try {
-    outcome = { status: "done", output: await tool.run(input, context) };
+    outcome = { status: "done", output: await tool.handle(input, context) };
   } catch (error) {
     outcome = outcomeOf(error);
   }

@@ -1,15 +1,73 @@
-import type { Policy } from "../config/schema.ts";
+import { messageOf } from "../core/errors.ts";
+import type { Decision, Policy, PolicyFunction, PolicyQuestion, Rules, Verdict } from "../core/policy.ts";
+import type { Declaration } from "../core/tool.ts";
 
-export type Verdict = "allow" | "ask" | "deny";
+/** Strictest first. */
+const VERDICTS = ["deny", "ask", "allow"] as const;
+const compiled = new Map<string, RegExp>();
 
-function matches(pattern: string, name: string): boolean {
+/** A rule may name one of Nova's own tools with or without `nova__`. */
+function names(pattern: string, { name, remote }: Declaration): boolean {
   const literals = pattern.split("*").map((literal) => literal.replace(/\W/g, "\\$&"));
-  return new RegExp(`^${literals.join(".*")}$`).test(name);
+  const expression = compiled.get(pattern) ?? new RegExp(`^${literals.join(".*")}$`, "s");
+  compiled.set(pattern, expression);
+  const alias = remote ? remote.builtIn === true && remote.tool : `nova__${name}`;
+  return expression.test(name) || (alias !== false && expression.test(alias));
 }
 
-/** Deny beats ask, and with no rule Nova's own tools run. A rule may name one with or without `nova__`. */
-export function verdictOn(policy: Policy, tool: string): Verdict {
-  const applies = (pattern: string): boolean => matches(pattern, tool) || matches(pattern, `nova__${tool}`);
-  if (policy.deny?.some(applies)) return "deny";
-  return policy.ask?.some(applies) ? "ask" : "allow";
+const rulesIn = (policies: Policy[]): Rules[] => policies.filter((policy) => typeof policy !== "function");
+
+/** What the lists say, which is known before any call. */
+export function verdictByName(policies: Policy[], tool: Declaration): Verdict | undefined {
+  return VERDICTS.find((verdict) =>
+    rulesIn(policies).some((rules) => rules[verdict]?.some((pattern) => names(pattern, tool))),
+  );
+}
+
+export function timeoutFor(policies: Policy[], tool: Declaration): number | undefined {
+  const rules = rulesIn(policies);
+  const own = rules
+    .flatMap(({ timeouts = {} }) => Object.entries(timeouts))
+    .findLast(([pattern]) => names(pattern, tool));
+  return own?.[1] ?? tool.timeoutMs ?? rules.findLast(({ timeoutMs }) => timeoutMs)?.timeoutMs;
+}
+
+function functionsIn(policies: Policy[]): PolicyFunction[] {
+  return policies.flatMap((policy) => {
+    if (typeof policy === "function") return policy;
+    const { url } = policy;
+    return url
+      ? async (question: PolicyQuestion) => (await import("./policy-service.ts")).askService(url, question)
+      : [];
+  });
+}
+
+async function consult(policy: PolicyFunction, question: PolicyQuestion): Promise<Decision | undefined> {
+  try {
+    const said = await policy(question);
+    const decision = typeof said === "string" ? { verdict: said } : said;
+    if (decision !== undefined && !VERDICTS.includes(decision?.verdict))
+      throw new Error(`${JSON.stringify(said)} is not allow, ask or deny`);
+    return decision;
+  } catch (error) {
+    return { verdict: "deny", reason: `the policy could not answer (${messageOf(error)})` };
+  }
+}
+
+/** The strictest word of all the policies, or nothing where none has one. */
+export async function decide(
+  policies: Policy[],
+  tool: Declaration,
+  input: unknown,
+  caller?: string,
+): Promise<Decision | undefined> {
+  const byName = verdictByName(policies, tool);
+  const functions = byName === "deny" ? [] : functionsIn(policies);
+  if (functions.length === 0) return byName && { verdict: byName };
+  const question = { tool: tool.name, input, effects: tool.effects, caller };
+  const decisions = [
+    byName && { verdict: byName },
+    ...(await Promise.all(functions.map((policy) => consult(policy, question)))),
+  ];
+  return VERDICTS.map((verdict) => decisions.find((decision) => decision?.verdict === verdict)).find(Boolean);
 }

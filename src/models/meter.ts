@@ -1,22 +1,10 @@
 import { NovaError } from "../core/errors.ts";
+import type { Spending } from "../core/event.ts";
 
 export const DEFAULT_BUDGET_USD = 2;
 
 export class BudgetError extends NovaError {
   override name = "BudgetError";
-}
-
-/** One paid call, to a model or to a search service. */
-export interface Spending {
-  step: string;
-  /** The model, or the search provider. */
-  service: string;
-  inputTokens: number;
-  outputTokens: number;
-  /** `null` where the price is unknown. */
-  costUsd: number | null;
-  /** What it counts against the budget. */
-  chargeUsd: number;
 }
 
 interface Totals {

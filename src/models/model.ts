@@ -9,10 +9,12 @@ import {
 } from "ai";
 import PQueue from "p-queue";
 import { estimateTokenCount } from "tokenx";
+import { MODEL_PROVIDERS } from "../config/services.ts";
 import type { Settings } from "../config/settings.ts";
+import type { Spending } from "../core/event.ts";
 import { connect } from "./connect.ts";
 import { explain, NoFormatError, TooLongError, UnusableModelError } from "./failures.ts";
-import type { Meter, Spending } from "./meter.ts";
+import type { Meter } from "./meter.ts";
 import { chargeFor, costOf, type Tokens } from "./price.ts";
 import { type Endpoint, endpointOf, PROVIDERS } from "./providers.ts";
 
@@ -20,8 +22,12 @@ import { type Endpoint, endpointOf, PROVIDERS } from "./providers.ts";
 const RETRIES = 4;
 /** Thinking is paid for as output, and counts against the limit on it. */
 const THINKING_TOKENS = { none: 0, minimal: 1000, low: 3000, medium: 8000, high: 24_000 };
-/** Tokenizers differ from the estimate, and a request has framing. */
+/** Tokenizers differ from the estimate. */
 const ESTIMATE_MARGIN = 1.25;
+/** For roles, and the format of the reply. */
+const FRAMING_TOKENS = 400;
+/** No server is set up to cut a prompt shorter than this. */
+const SMALLEST_CONTEXT = 1024;
 /** An hour of video at low resolution. Its length is not known beforehand. */
 const VIDEO_TOKENS = 360_000;
 
@@ -51,6 +57,30 @@ function messagesOf({ turns, video }: Request): ModelMessage[] {
   });
 }
 
+/** A model object of the AI SDK. A bare string would go to the SDK's own gateway, so it is never passed on. */
+export type SdkModel = Exclude<LanguageModel, string>;
+
+/** What every call to the SDK is given. */
+type CallOptions = Pick<
+  Parameters<typeof generateText>[0],
+  "reasoning" | "providerOptions" | "maxOutputTokens" | "maxRetries" | "abortSignal"
+> & { model: SdkModel };
+
+interface Plan {
+  step: string;
+  /** Of the prompt's tokens. */
+  estimate: number;
+  replyTokens: number;
+  /** Ask for thoughts, or for as few as can be. Left out, the model thinks as the settings say, unseen. */
+  thinking?: boolean;
+  video?: boolean;
+}
+
+function endpointOfObject({ provider: given, modelId }: SdkModel): Endpoint {
+  const provider = MODEL_PROVIDERS.find((name) => name === given.split(".")[0]) ?? "openai-compatible";
+  return { id: `${given.split(".")[0]}:${modelId}`, provider, name: modelId, url: "https://unknown.invalid" };
+}
+
 export class Model {
   readonly endpoint: Endpoint;
   readonly contextTokens: number;
@@ -60,9 +90,11 @@ export class Model {
   readonly #queue: PQueue;
   #unusable?: UnusableModelError;
   #takesFormat = true;
+  readonly #object?: SdkModel;
 
-  constructor(settings: Settings, id: string, meter: Meter) {
-    this.endpoint = endpointOf(settings, id);
+  constructor(settings: Settings, model: string | SdkModel, meter: Meter) {
+    this.endpoint = typeof model === "string" ? endpointOf(settings, model) : endpointOfObject(model);
+    if (typeof model !== "string") this.#object = model;
     const usual = PROVIDERS[this.endpoint.provider];
     this.contextTokens = settings.contextTokens ?? usual.contextTokens;
     this.#settings = settings;
@@ -80,33 +112,100 @@ export class Model {
 
   /** The reply's text. The call has no tools. */
   async generate(request: Request, signal?: AbortSignal): Promise<string> {
-    const estimate = estimateTokenCount([request.instructions, ...request.turns].join("\n"));
-    const input =
-      Math.ceil((estimate + estimateTokenCount(JSON.stringify(request.format))) * ESTIMATE_MARGIN) +
-      (request.video ? VIDEO_TOKENS : 0);
-    // A hosted model may think although it was not asked to.
-    const output =
-      request.replyTokens +
-      THINKING_TOKENS[this.#reasoning ?? (PROVIDERS[this.endpoint.provider].offer ? "low" : "none")];
+    const { step, instructions, turns, format, replyTokens, video } = request;
+    const withFormat = this.#takesFormat;
+    // The reply is taken as text whatever it is, so that a malformed one can be stored and repaired.
+    const output = withFormat
+      ? { ...Output.text(), responseFormat: Promise.resolve({ type: "json" as const, schema: format }) }
+      : undefined;
+    const plan = {
+      step,
+      estimate: estimateTokenCount([instructions, ...turns].join("\n")),
+      replyTokens,
+      video: Boolean(video),
+    };
+    try {
+      const send = async (options: CallOptions): Promise<{ text: string; usage: LanguageModelUsage }> => {
+        const { text, usage } = await generateText({ ...options, instructions, messages: messagesOf(request), output });
+        return { text, usage };
+      };
+      return (await this.call(plan, signal, send)).text;
+    } catch (error) {
+      if (!(error instanceof NoFormatError && withFormat)) throw error;
+      this.#takesFormat = false;
+      return this.generate(request, signal);
+    }
+  }
 
-    const { text, spending } = await this.#queue.add(() =>
-      this.#meter.spend(chargeFor(this.#settings, this.endpoint, { input, output }), async () => {
-        const reply = await this.#send(request, output, signal);
-        const tokens = {
-          input: reply.usage.inputTokens || estimate,
-          output: reply.usage.outputTokens || estimateTokenCount(reply.text),
-          cached: reply.usage.inputTokenDetails.cacheReadTokens,
-        };
-        return { text: reply.text, spending: this.#spending(request.step, tokens) };
-      }),
-    );
+  /** Every call passes here: it waits its turn and for room in the budget, and a failure becomes one clear line. */
+  async call<T extends { text: string; usage: LanguageModelUsage }>(
+    plan: Plan,
+    signal: AbortSignal | undefined,
+    send: (options: CallOptions) => Promise<T>,
+  ): Promise<Omit<T, "usage"> & { spending: Spending }> {
+    const { step, estimate, video } = plan;
+    const options = await this.#optionsFor(plan, signal);
+    const most = {
+      input: Math.ceil(estimate * ESTIMATE_MARGIN) + FRAMING_TOKENS + (video ? VIDEO_TOKENS : 0),
+      output: options.maxOutputTokens ?? 0,
+    };
+
+    const paid = async (): Promise<Omit<T, "usage"> & { spending: Spending }> => {
+      signal?.throwIfAborted();
+      if (this.#unusable) throw this.#unusable;
+      const { usage, ...reply } = await send(options).catch((thrown) => {
+        signal?.throwIfAborted();
+        const error = explain(thrown, this.endpoint);
+        // A private video is refused in the same way as a wrong model.
+        if (error instanceof UnusableModelError && !video) this.#unusable = error;
+        throw error;
+      });
+      const output = usage.outputTokens || estimateTokenCount(reply.text);
+      return {
+        ...reply,
+        spending: this.#spending(step, {
+          input: usage.inputTokens || estimate,
+          output,
+          cached: usage.inputTokenDetails.cacheReadTokens,
+        }),
+      };
+    };
+    const reply = await this.#queue.add(() => this.#meter.spend(chargeFor(this.#settings, this.endpoint, most), paid));
+
     // Ollama does not refuse a prompt that is too long. It drops a part, and only its count of tokens shows that.
-    if (this.endpoint.provider === "ollama" && spending.inputTokens < 0.75 * estimate) {
+    const read = reply.spending.inputTokens;
+    if (this.endpoint.provider === "ollama" && read < 0.7 * estimate && estimate > SMALLEST_CONTEXT) {
       throw new TooLongError(
-        `${this.endpoint.id}: Ollama read ${spending.inputTokens} of about ${estimate} tokens. Set contextTokens in nova.json to its OLLAMA_CONTEXT_LENGTH.`,
+        `${this.endpoint.id}: Ollama read ${read} of about ${estimate} tokens. Set contextTokens in nova.json to its OLLAMA_CONTEXT_LENGTH.`,
       );
     }
-    return text;
+    return reply;
+  }
+
+  async #optionsFor({ replyTokens, thinking, video }: Plan, abortSignal?: AbortSignal): Promise<CallOptions> {
+    const { provider, name } = this.endpoint;
+    const isHosted = Boolean(PROVIDERS[provider].offer);
+    // A local model that cannot think refuses to be told how hard to.
+    const asked = thinking && isHosted ? "low" : undefined;
+    const reasoning = thinking === false && isHosted ? "none" : (this.#reasoning ?? asked);
+    const conversing = thinking !== undefined;
+    return {
+      model: this.#object ?? (await connect(this.endpoint)).languageModel(name),
+      reasoning,
+      providerOptions: {
+        openai: { store: false, ...(thinking && { reasoningSummary: "auto" }) },
+        google: {
+          ...(video && { mediaResolution: "MEDIA_RESOLUTION_LOW" }),
+          ...(thinking && { thinkingConfig: { includeThoughts: true } }),
+        },
+        // The others cache a repeated opening without being asked.
+        anthropic: conversing ? { cacheControl: { type: "ephemeral" } } : {},
+      },
+      // A hosted model may think although it was not asked to.
+      maxOutputTokens: replyTokens + THINKING_TOKENS[reasoning ?? (isHosted ? "low" : "none")],
+      maxRetries: RETRIES,
+      abortSignal,
+    };
   }
 
   #spending(step: string, tokens: Tokens): Spending {
@@ -118,43 +217,5 @@ export class Model {
       costUsd: costOf(this.#settings, this.endpoint, tokens) ?? null,
       chargeUsd: chargeFor(this.#settings, this.endpoint, tokens),
     };
-  }
-
-  async #send(
-    request: Request,
-    maxOutputTokens: number,
-    signal?: AbortSignal,
-  ): Promise<{ text: string; usage: LanguageModelUsage }> {
-    signal?.throwIfAborted();
-    if (this.#unusable) throw this.#unusable;
-    const withFormat = this.#takesFormat;
-    try {
-      const model: LanguageModel = (await connect(this.endpoint)).languageModel(this.endpoint.name);
-      return await generateText({
-        model,
-        instructions: request.instructions,
-        messages: messagesOf(request),
-        // The reply is taken as text whatever it is, so that a malformed one can be stored and repaired.
-        output: withFormat
-          ? { ...Output.text(), responseFormat: Promise.resolve({ type: "json", schema: request.format }) }
-          : undefined,
-        reasoning: this.#reasoning,
-        providerOptions: {
-          openai: { store: false },
-          google: request.video ? { mediaResolution: "MEDIA_RESOLUTION_LOW" } : {},
-        },
-        maxOutputTokens,
-        maxRetries: RETRIES,
-        abortSignal: signal,
-      });
-    } catch (thrown) {
-      signal?.throwIfAborted();
-      const error = explain(thrown, this.endpoint);
-      // A private video is refused in the same way as a wrong model.
-      if (error instanceof UnusableModelError && !request.video) this.#unusable = error;
-      if (!(error instanceof NoFormatError && withFormat)) throw error;
-      this.#takesFormat = false;
-      return this.#send(request, maxOutputTokens, signal);
-    }
   }
 }

@@ -41,6 +41,8 @@ function ollamaUrl(host = "127.0.0.1"): string {
   return `${host.includes("://") ? host.replace(/\/$/, "") : `http://${/:\d+$/.test(host) ? host : `${host}:11434`}`}/v1`;
 }
 
+export const HOW_TO_NAME_A_MODEL = `Name one with --model or NOVA_MODEL, as PROVIDER:NAME. The providers are ${MODEL_PROVIDERS.join(", ")}.`;
+
 const HOSTED = { contextTokens: 128_000, concurrency: 8 };
 
 export const PROVIDERS: Record<ModelProvider, Provider> = {

@@ -40,7 +40,7 @@ export function researchTools(setup: Setup) {
       effects: "write",
       idempotent: true,
       timeoutMs: LONGEST_MS,
-      async run(input, context) {
+      async handle(input, context) {
         const { withFolder } = await import("./folder/hold.ts");
         return withFolder(setup, input.research_directory, context, async (folder) => {
           try {

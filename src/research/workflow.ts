@@ -120,7 +120,8 @@ export function workflow(setup: Setup): Tool<Input, Research> {
     idempotent: true,
     openWorld: true,
     timeoutMs: 6 * LONGEST_MS,
-    run: (given, context) =>
+    inner: {},
+    handle: (given, context) =>
       withFolder(setup, given.research_directory, context, (folder) => research(folder, given, context)),
   };
 }

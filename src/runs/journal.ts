@@ -1,17 +1,18 @@
 import type { Outcome } from "../core/tool.ts";
-import type { Entry, RunLog, StoredRun } from "./log.ts";
+import type { Entry, RunHead, RunLog, StoredRun } from "./log.ts";
 
 type Undated<T> = T extends unknown ? Omit<T, "at"> : never;
-type Head = Pick<StoredRun, "id" | "tool" | "input" | "origin">;
 
 /** One run's entries. They stay in memory until `store`, so a run that only reads never touches the log. */
 export class Journal {
-  readonly #head: Head;
+  readonly #head: RunHead;
   readonly #openLog: () => Promise<RunLog>;
   readonly #entries = new Map<string, Entry>();
   #log?: RunLog;
+  #id = "";
+  #isOver = false;
 
-  constructor(head: Head, openLog: () => Promise<RunLog>) {
+  constructor(head: RunHead, openLog: () => Promise<RunLog>) {
     this.#head = head;
     this.#openLog = openLog;
   }
@@ -20,12 +21,13 @@ export class Journal {
     const journal = new Journal(run, async () => log);
     for (const entry of log.entries(run.id)) journal.#keep(entry);
     journal.#log = log;
+    journal.#id = run.id;
     return journal;
   }
 
   /** The run's id, once it is stored. */
   get id(): string | undefined {
-    return this.#log && this.#head.id;
+    return this.#log && this.#id;
   }
 
   recall<Type extends Entry["type"]>(type: Type, key: string): Extract<Entry, { type: Type }> | undefined {
@@ -33,22 +35,26 @@ export class Journal {
   }
 
   record(undated: Undated<Entry>): void {
+    // A tool that was cancelled may still be winding down, when the run may be another's and the log closed.
+    if (this.#isOver) return;
     const entry = { ...undated, at: new Date().toISOString() };
-    this.#log?.append(this.#head.id, entry);
+    this.#log?.append(this.#id, entry);
     this.#keep(entry);
   }
 
   async store(): Promise<void> {
     const log = await this.#openLog();
     if (this.#log) return;
-    log.create(this.#head);
-    for (const entry of this.#entries.values()) log.append(this.#head.id, entry);
+    this.#id = process.getBuiltinModule("node:crypto").randomBytes(12).toString("hex");
+    log.create(this.#id, this.#head);
+    for (const entry of this.#entries.values()) log.append(this.#id, entry);
     this.#log = log;
   }
 
   async end(outcome: Outcome): Promise<void> {
     if (outcome.status === "paused") await this.store();
-    this.#log?.end(this.#head.id, outcome);
+    this.#log?.end(this.#id, outcome);
+    this.#isOver = true;
   }
 
   #keep(entry: Entry): void {

@@ -3,17 +3,19 @@ import { codeOf, messageOf, NovaError } from "../core/errors.ts";
 import { type Database, formatVersion, isDamaged, openDatabase, transaction } from "../core/sqlite.ts";
 import { newerVersionError } from "../core/stored.ts";
 import type { Answer, Outcome } from "../core/tool.ts";
+import { CONVERSATION_TABLES, Conversations } from "./conversations.ts";
 
 const VERSION = 1;
 const TABLES = `
   CREATE TABLE runs (
     id TEXT PRIMARY KEY, tool TEXT NOT NULL, input TEXT NOT NULL, origin TEXT NOT NULL,
-    status TEXT NOT NULL, outcome TEXT, pid INTEGER NOT NULL, started_at TEXT NOT NULL
+    status TEXT NOT NULL, outcome TEXT, pid INTEGER NOT NULL, started_at TEXT NOT NULL, owner TEXT
   );
   CREATE TABLE entries (
     seq INTEGER PRIMARY KEY, run TEXT NOT NULL REFERENCES runs, key TEXT NOT NULL, at TEXT NOT NULL, entry TEXT NOT NULL
   );
   CREATE INDEX entries_by_run ON entries (run);
+  ${CONVERSATION_TABLES}
   PRAGMA user_version = ${VERSION};`;
 
 /** What a later process needs in order to define the run's tools again. */
@@ -31,13 +33,20 @@ export interface StoredRun {
   status: "running" | "interrupted" | Outcome["status"];
   outcome?: Outcome;
   startedAt: string;
+  /** The caller that it is bound to. */
+  owner?: string;
+  /** The process that had it last. */
+  pid: number;
 }
+
+export type RunHead = Pick<StoredRun, "tool" | "input" | "origin" | "owner">;
 
 /** `key` names a place in the run, and is the same each time that the run is replayed. */
 export type Entry = { key: string; at: string } & (
-  | { type: "started"; tool: string; input: unknown }
+  | { type: "started"; tool: string; input: unknown; attempt: number }
+  | { type: "suspended"; attempt: number }
   | { type: "finished"; tool: string; outcome: Outcome }
-  | { type: "step"; value: unknown }
+  | { type: "step"; value?: unknown; error?: string }
   | { type: "answer"; answer: Answer }
 );
 
@@ -50,10 +59,12 @@ interface Row {
   outcome: string | null;
   pid: number;
   started_at: string;
+  owner: string | null;
 }
 
 /** Runs and their entries. Entries are only ever added; a run's row holds where it stands now. */
 export class RunLog {
+  readonly conversations: Conversations;
   readonly #database: Database;
 
   constructor(file: string) {
@@ -66,6 +77,7 @@ export class RunLog {
         if (version > VERSION) throw newerVersionError(file, version, VERSION);
         if (version === 0) this.#database.exec(TABLES);
       });
+      this.conversations = new Conversations(this.#database);
     } catch (error) {
       if (error instanceof NovaError) throw error;
       const advice = isDamaged(error)
@@ -75,16 +87,17 @@ export class RunLog {
     }
   }
 
-  create(run: Pick<StoredRun, "id" | "tool" | "input" | "origin">): void {
+  create(id: string, run: RunHead): void {
     this.#database
-      .prepare("INSERT INTO runs VALUES (?, ?, ?, ?, 'running', NULL, ?, ?)")
+      .prepare("INSERT INTO runs VALUES (?, ?, ?, ?, 'running', NULL, ?, ?, ?)")
       .run(
-        run.id,
+        id,
         run.tool,
-        JSON.stringify(run.input),
+        JSON.stringify(run.input ?? null),
         JSON.stringify(run.origin),
         process.pid,
         new Date().toISOString(),
+        run.owner ?? null,
       );
   }
 
@@ -110,6 +123,15 @@ export class RunLog {
       if (changes > 0) this.append(run, { type: "answer", key, at: new Date().toISOString(), answer });
       return changes > 0;
     });
+  }
+
+  /** Takes over a run that was interrupted or cancelled. Of several callers, exactly one gets `true`. */
+  reclaim({ id, status, pid }: StoredRun): boolean {
+    if (status !== "interrupted" && status !== "cancelled") return false;
+    const { changes } = this.#database
+      .prepare("UPDATE runs SET status = 'running', outcome = NULL, pid = ? WHERE id = ? AND status = ? AND pid = ?")
+      .run(process.pid, id, status === "interrupted" ? "running" : status, pid);
+    return changes > 0;
   }
 
   get(id: string): StoredRun | undefined {
@@ -143,6 +165,8 @@ function runFrom(row: Row): StoredRun {
     status: row.status === "running" && !isAlive(row.pid) ? "interrupted" : row.status,
     outcome: row.outcome === null ? undefined : JSON.parse(row.outcome),
     startedAt: row.started_at,
+    owner: row.owner ?? undefined,
+    pid: row.pid,
   };
 }
 

@@ -1,4 +1,5 @@
 // A server definition as MCP. It uses the SDK's low-level Server, as the gate already resolves and validates calls.
+
 import {
   INVALID_PARAMS,
   type Tool as ListedTool,
@@ -7,6 +8,7 @@ import {
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import type { Event } from "../core/event.ts";
+import { jsonSchemaOf } from "../core/schema.ts";
 import type { Prompt, ServerDefinition } from "../core/server.ts";
 import type { Declaration, Schema } from "../core/tool.ts";
 import { VERSION } from "../core/version.ts";
@@ -15,10 +17,8 @@ import type { LongCalls } from "./long-calls.ts";
 import { completeVariable, listedResources, listResources, readResource } from "./resources.ts";
 import { toolResult } from "./results.ts";
 
-function jsonSchemaOf(schema: Schema<unknown>): ListedTool["inputSchema"] {
-  // 2020-12 is MCP's default dialect, and some model providers reject the keyword that names it.
-  const { $schema: _, ...rest } = schema["~standard"].jsonSchema.input({ target: "draft-2020-12" });
-  return { ...rest, type: "object" };
+function objectSchemaOf(schema: Schema<unknown>): ListedTool["inputSchema"] {
+  return { ...jsonSchemaOf(schema), type: "object" };
 }
 
 function listedTool({
@@ -35,7 +35,7 @@ function listedTool({
     idempotentHint: idempotent,
     openWorldHint: openWorld,
   };
-  return { name, description, inputSchema: jsonSchemaOf(input), annotations };
+  return { name, description, inputSchema: objectSchemaOf(input), annotations };
 }
 
 function listedPrompt({ name, description, input }: Prompt): {
@@ -43,7 +43,7 @@ function listedPrompt({ name, description, input }: Prompt): {
   description: string;
   arguments: { name: string }[];
 } {
-  const { properties = {}, required = [] } = jsonSchemaOf(input);
+  const { properties = {}, required = [] } = objectSchemaOf(input);
   const describe = ([key, property]: [string, unknown]) => ({
     name: key,
     description: (property as { description?: string }).description,
@@ -63,27 +63,36 @@ export function describe({ name, resources, prompts }: ServerDefinition, gate: G
   };
 }
 
+function updateFor(event: Event, ended: number): { message?: string; done?: number; total?: number } | undefined {
+  switch (event.type) {
+    case "item":
+      if (event.status === "started") return undefined;
+      return {
+        message: [event.item, event.status, event.detail].filter(Boolean).join(": "),
+        done: ended,
+        total: event.total,
+      };
+    case "tool-start":
+      return { message: `${event.tool}: started` };
+    case "notice":
+    case "progress":
+      return event;
+    default:
+      return undefined;
+  }
+}
+
 /** Sends a call's events as progress, if the client asked for it. MCP wants a number that rises each time. */
 function progressTo({ mcpReq }: ServerContext): (event: Event) => void {
   const progressToken = mcpReq._meta?.progressToken;
-  let progress = 0;
+  let progress = -1;
   let ended = 0;
   return (event) => {
-    if (
-      progressToken === undefined ||
-      event.type === "tool-end" ||
-      (event.type === "item" && event.status === "started")
-    )
-      return;
-    if (event.type === "item") ended += 1;
-    progress = event.type === "item" ? ended : progress + (event.type === "notice" ? 0.001 : 0);
-    const message =
-      event.type === "item"
-        ? [`${event.item}: ${event.status}`, event.detail].filter(Boolean).join(": ")
-        : event.type === "notice"
-          ? event.message
-          : `${event.tool}: started`;
-    const params = { progressToken, progress, total: event.type === "item" ? event.total : undefined, message };
+    if (event.type === "item" && event.status !== "started") ended += 1;
+    const update = updateFor(event, ended);
+    if (progressToken === undefined || !update) return;
+    progress = Math.max(update.done ?? 0, progress + 0.001, 0);
+    const params = { progressToken, progress, total: update.total, message: update.message };
     // A client that has gone is no reason to stop the work.
     mcpReq.notify({ method: "notifications/progress", params }).catch(() => {});
   };

@@ -1,0 +1,65 @@
+import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
+import { UsageError } from "./errors.ts";
+
+export type JsonSchema = { [keyword: string]: unknown };
+
+/** It can check a value, and describe itself. */
+export type Schema<T> = StandardSchemaV1<unknown, T> & StandardJSONSchemaV1<unknown, T>;
+
+/** What a developer may give as a schema. */
+export type SchemaLike<T> = StandardSchemaV1<unknown, T> | (JsonSchema & { "~standard"?: never });
+
+export function fromJsonSchema<T>(schema: JsonSchema): Schema<T> {
+  let validator: import("@cfworker/json-schema").Validator | undefined;
+  async function validate(value: unknown): Promise<StandardSchemaV1.Result<T>> {
+    const { Validator } = await import("@cfworker/json-schema");
+    const draft = /draft-0[467]/.test(String(schema.$schema)) ? "7" : "2020-12";
+    // The validator writes on its schema, and cannot take `undefined`.
+    validator ??= new Validator(structuredClone(schema), draft, false);
+    const { valid, errors } = validator.validate(JSON.parse(JSON.stringify(value ?? null)));
+    if (valid) return { value: value as T };
+    const causes = errors.filter(({ keyword }) => !["properties", "items", "$ref", "false"].includes(keyword));
+    const issues = (causes.length > 0 ? causes : errors).slice(0, 8);
+    return {
+      issues: issues.map(({ instanceLocation, error }) => ({
+        path: instanceLocation.split("/").slice(1),
+        message: error,
+      })),
+    };
+  }
+  return {
+    "~standard": { version: 1, vendor: "nova", validate, jsonSchema: { input: () => schema, output: () => schema } },
+  };
+}
+
+export function toSchema<T>(given: SchemaLike<T>, owner: string): Schema<T> {
+  const standard = given["~standard"];
+  if (!standard) return fromJsonSchema(given as JsonSchema);
+  if ("jsonSchema" in standard) return given as Schema<T>;
+  throw new UsageError(
+    `${owner}: its ${standard.vendor} schema cannot describe itself as JSON Schema, which a model needs. Use Zod 4.2 or ArkType, wrap a Valibot schema in toStandardJsonSchema, or give JSON Schema.`,
+  );
+}
+
+const described = new WeakMap<object, JsonSchema>();
+
+/** Of what the schema accepts. 2020-12 is MCP's default dialect, and some providers reject the keyword that names it. */
+export function jsonSchemaOf(schema: Schema<unknown>): JsonSchema {
+  let json = described.get(schema);
+  if (!json) {
+    const { vendor, jsonSchema } = schema["~standard"];
+    const { $schema: _, ...generated } = jsonSchema.input({ target: "draft-2020-12" });
+    json = vendor === "nova" ? jsonSchema.input({ target: "draft-2020-12" }) : generated;
+    described.set(schema, json);
+  }
+  return json;
+}
+
+export function describeIssues(issues: readonly StandardSchemaV1.Issue[]): string {
+  return issues
+    .map(({ path = [], message }) => {
+      const place = path.map((part) => String(typeof part === "object" ? part.key : part)).join(".");
+      return place ? `${place}: ${message}` : message;
+    })
+    .join("; ");
+}
