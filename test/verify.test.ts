@@ -34,6 +34,14 @@ test("each quotation is exact, altered or not found", async () => {
     [`So "Matcha is whisked with a bamboo chasen" ([source](making.md)).`, "misattributed"],
     [`> ${FACTS.oxidation}\n\n— [Bowls](${site.url}/bowl)`, "misattributed"],
     ['A "short term", `print("code is not a quotation")` and the growers\' own tea aren\'t checked.', undefined],
+    ['A 27" screen is as wide as my 32" tray.', undefined],
+    ["彼は「月はチーズでできている」と言った。", "not-found"],
+    [`> ${FACTS.oxidation}\n>\n> Ann Leaf, 2020`, "exact"],
+    [`> ${FACTS.oxidation}\n>\n> [Bowls](${site.url}/bowl)`, "misattributed"],
+    ['So "Matcha is whisked with a bamboo chasen".[^m]', "misattributed"],
+    [`> ${FACTS.oxidation}[^b]`, "misattributed"],
+    ['So "Matcha is whisked with a bamboo chasen" [1].', "misattributed"],
+    [`[^b]: ${site.url}/bowl\n[^m]: See [my notes](making.md).\n[1]: making.md`, undefined],
     ["> [!NOTE]\n> This is my own aside to the reader.", undefined],
   ];
   work.write({

@@ -1,17 +1,23 @@
 // Finds the quotations and links in a document.
 import MarkdownIt, { type Token } from "markdown-it";
+import type { Span } from "../../knowledge/sentences.ts";
 import { wordsOf } from "../../knowledge/terms.ts";
 import { withoutLinks } from "../../knowledge/wording.ts";
 import { REPORT_MARK } from "../names.ts";
+import { spansInMarks } from "./marks.ts";
+import { claimsOfReport } from "./report.ts";
 
-/** Fewer words in quotation marks are a term or a title more often than a quotation. */
-const FEWEST_WORDS = 4;
-/** A link that begins this soon after a quotation is its citation. */
-const NEAR = 40;
-const IN_QUOTES =
-  /"([^"]+)"|“([^“”]+)”|„([^“”]+)[“”]|«([^»]+)»|(?<![\p{L}\p{N}])['‘](\S(?:[^'‘’]|['’](?=\p{L}))*)['’](?![\p{L}\p{N}])/gu;
-const NOT_PROSE = /`[^`]*`|<[^<>]*>|(?<=\]\()(?:[^()]|\([^()]*\))*(?=\))/g;
+/** A link or a footnote mark that begins this soon after a quotation, in the same sentence, is its citation. */
+const CITATION_FOLLOWS = /^[^.!?"“]{0,40}?(?=\[|<?https?:|[.!?]\[\^)[.!?]?/;
+const LONGEST_LINK = 2000;
 const ATTRIBUTION = /^(?:[—–―]|--|\(?source:)/i;
+/** `"Words." (Author)`: a block quote with its credit on the same line. */
+const WITH_CREDIT = /^[*_]*["“]([^"“”]+)["”][*_]*(\s*(?:[—–([]|--).*)?$/s;
+const CALLOUT = /^(\[!\w+\]|\*\*(note|tip|warning)\b)/i;
+const FRONT_MATTER = /^---\n[\s\S]*?\n---\n/;
+const FOOTNOTE = /^\[(\^[^\]]+)\]:(.*)/gm;
+const FOOTNOTE_MARK = /\[(\^[^\]]+)\]/;
+const FINAL_FOOTNOTE_MARK = /\s*\[\^[^\]]+\]$/;
 
 export interface Quotation {
   line: number;
@@ -41,32 +47,22 @@ function hrefsIn(tokens: Token[]): string[] {
   });
 }
 
-/** Of research.md, only the evidence and the source list claim anything. The lines keep their numbers. */
-function claimsOfReport(markdown: string): string {
-  let isClaim = true;
-  let inFullTexts = false;
-  const lines = markdown.split("\n").map((line) => {
-    inFullTexts ||= line === "## Research Results";
-    if (/^#{2,3} /.test(line)) isClaim = line !== "## Overview";
-    if (/^\*\*(Gap\.|Questions)/.test(line)) return "";
-    if (inFullTexts || !isClaim || /^#|^- |^Its evidence is/.test(line)) return "";
-    // Titles, questions and the brief's points may have quotation marks of their own.
-    return /^(— \[\d+\]|\d+\.) /.test(line)
-      ? line.replace(/["“”„«»'‘’]/g, (mark, at) => (/\]\([^)]*$|<[^>]*$/.test(line.slice(0, at)) ? mark : ""))
-      : line;
-  });
-  return lines.join("\n");
+const linesBefore = (text: string, at: number): number => text.slice(0, at).split("\n").length - 1;
+
+/** Whether a block quote's later paragraph, such as "Ann Leaf, 2020", only says who is quoted. */
+function isCredit(text: string): boolean {
+  const [name = ""] = withoutLinks(text).split(/[,(]/);
+  const isAName = wordsOf(name).length <= 4 && wordsOf(name).every((word) => /^\p{Lu}/u.test(word));
+  return isAName && wordsOf(name).length > 0 && !/[.!?:]$/.test(text.trim()) && wordsOf(text).length <= 10;
 }
 
 export function claimsIn(document: string): { quotations: Quotation[]; links: Link[] } {
   const markdown = document.includes(REPORT_MARK) ? claimsOfReport(document) : document;
   const env = {};
-  // Front matter is no claim. A footnote's text is, where the parser would take it for the target of a link.
-  const source = markdown
-    .replace(/^---\n[\s\S]*?\n---\n/, (all) => all.replace(/[^\n]/g, ""))
-    .replace(/^\[(\^[^\]]+)\]:/gm, "($1)");
+  const footnotes = new Map(Array.from(markdown.matchAll(FOOTNOTE), ([, name, text]) => [name, text]));
+  // The parser knows no footnotes, and would take one's text for the target of a link. As a heading it stays one line.
+  const source = markdown.replace(FRONT_MATTER, (all) => all.replace(/[^\n]/g, "")).replace(FOOTNOTE, "# $2");
   const tokens = parser.parse(source, env);
-  const firstLink = (text: string): string | undefined => hrefsIn(parser.parseInline(text, env)[0]?.children ?? [])[0];
   const quotations: Quotation[] = [];
   const links: Link[] = [];
   let depth = 0;
@@ -74,40 +70,65 @@ export function claimsIn(document: string): { quotations: Quotation[]; links: Li
   /** The pieces of the block quote that is open, or has just closed. */
   let block: Quotation[] = [];
   let isCallout = false;
+  let inList = false;
+
+  /** A footnote mark stands for the links in its footnote. */
+  function firstLink(text: string): string | undefined {
+    const expanded = text.replace(FOOTNOTE_MARK, (_, name) => ` ${footnotes.get(name) ?? ""} `);
+    return hrefsIn(parser.parseInline(expanded, env)[0]?.children ?? [])[0];
+  }
+
+  function citationOf(text: string, { start, end }: Span): string | undefined {
+    const after = text.slice(end, end + LONGEST_LINK);
+    const isLinkText = text[start - 1] === "[" && after.startsWith("](");
+    if (isLinkText) return firstLink(`[a${after}`);
+    const lead = CITATION_FOLLOWS.exec(after)?.[0];
+    if (lead === undefined) return undefined;
+    const citation = after.slice(lead.length);
+    return firstLink(citation.startsWith("[^") ? citation.slice(0, citation.indexOf("]") + 1) : citation);
+  }
 
   function addInline(text: string): void {
-    const masked = text.replace(NOT_PROSE, (part) => part.replace(/["“”„«»'‘’]/g, " "));
-    for (const { 0: all, index } of masked.matchAll(IN_QUOTES)) {
-      const quoted = text.slice(index + 1, index + all.length - 1);
-      if (wordsOf(quoted).length < FEWEST_WORDS && !/[\p{sc=Han}\p{sc=Hiragana}]{6}/u.test(quoted)) continue;
-      const after = text.slice(index + all.length);
-      const isLinkText = after.startsWith("](") && text[index - 1] === "[";
-      const isNear = new RegExp(`^[^.!?"“]{0,${NEAR}}?(\\[|<?https?:)`).test(after);
-      const cites = isLinkText ? firstLink(`[a${after}`) : isNear ? firstLink(after.slice(0, 2000)) : undefined;
-      quotations.push({ line: line + text.slice(0, index).split("\n").length - 1, text: quoted, cites });
+    for (const span of spansInMarks(text)) {
+      const quoted = text.slice(span.start + 1, span.end - 1);
+      quotations.push({ line: line + linesBefore(text, span.start), text: quoted, cites: citationOf(text, span) });
     }
+  }
+
+  function addPiece(piece: Quotation): void {
+    block.push(piece);
+    quotations.push(piece);
   }
 
   function addLinks({ content, children }: Token, isQuoted: boolean): void {
     let from = 0;
     for (const href of hrefsIn(children ?? [])) {
       from = Math.max(from, content.indexOf(href, from));
-      links.push({ line: line + content.slice(0, from).split("\n").length - 1, href, isQuoted });
+      links.push({ line: line + linesBefore(content, from), href, isQuoted });
     }
   }
 
-  function addBlockText(token: Token): void {
-    isCallout ||= block.length === 0 && /^(\[!\w+\]|\*\*(note|tip|warning)\b)/i.test(token.content);
+  /** Where the lines that say who is quoted begin, if there are any. */
+  function creditAt(lines: string[]): number | undefined {
+    const followsQuote = block.length > 0;
+    if (followsQuote && depth > 0 && !inList && isCredit(lines.join(" "))) return 0;
+    const at = lines.findIndex((one, at) => ATTRIBUTION.test(one) && (at > 0 || followsQuote));
+    return at < 0 ? undefined : at;
+  }
+
+  function addParagraph(token: Token): void {
+    isCallout ||= depth > 0 && block.length === 0 && CALLOUT.test(token.content);
     const lines = token.content.split("\n");
-    const signed = lines.findIndex((one, at) => ATTRIBUTION.test(one) && (at > 0 || block.length > 0));
-    const text = (depth > 0 && !isCallout ? lines.slice(0, signed < 0 ? undefined : signed) : []).join("\n");
-    // `> "Words." (Author)` is a quotation with its credit on the same line.
-    const [, inMarks, credit = ""] = /^[*_]*["“]([^"“”]+)["”][*_]*(\s*(?:[—–([]|--).*)?$/s.exec(text) ?? [];
-    if (wordsOf(withoutLinks(text)).length > 0) block.push({ line, text: inMarks ?? text });
-    if (text) quotations.push(...block.slice(-1).filter((piece) => !quotations.includes(piece)));
-    else if (signed < 0) addInline(token.content);
-    const cites = firstLink(signed < 0 ? credit : lines.slice(signed).join(" "));
-    if (cites) for (const piece of block) piece.cites ??= cites;
+    const signed = creditAt(lines);
+    const text = depth > 0 && !isCallout ? lines.slice(0, signed).join("\n") : "";
+    const [, inMarks, sameLine] = WITH_CREDIT.exec(text) ?? [];
+    if (wordsOf(withoutLinks(text)).length > 0) addPiece({ line, text: inMarks ?? text });
+    if (!text && signed === undefined) addInline(token.content);
+
+    const credit =
+      signed === undefined ? (sameLine ?? FINAL_FOOTNOTE_MARK.exec(text)?.[0]) : lines.slice(signed).join(" ");
+    const cites = firstLink(credit ?? "");
+    for (const piece of block) piece.cites ??= cites;
     addLinks(token, Boolean(text) && !cites);
   }
 
@@ -116,13 +137,12 @@ export function claimsIn(document: string): { quotations: Quotation[]; links: Li
     const end = tokens.findIndex(({ tag, nesting }, at) => at > from && tag === tokens[from]?.tag && nesting === -1);
     const cells = tokens.splice(from + 1, end - from).filter(({ type }) => type === "inline");
     const piece = { line, text: cells.map(({ content }) => content).join(" | ") };
-    if (wordsOf(piece.text).length === 0) return;
-    block.push(piece);
-    quotations.push(piece);
+    if (wordsOf(piece.text).length > 0) addPiece(piece);
   }
 
   for (const [at, token] of tokens.entries()) {
     if (token.map) line = token.map[0] + 1;
+    if (token.tag === "li") inList = token.nesting === 1;
     if (token.tag === "blockquote") {
       depth += token.nesting;
       if (depth === 1 && token.nesting === 1) block = [];
@@ -130,15 +150,13 @@ export function claimsIn(document: string): { quotations: Quotation[]; links: Li
     } else if (depth > 0 && !isCallout && (token.type === "thead_open" || token.type === "tbody_open")) {
       addTablePart(at);
     } else if (token.type === "inline") {
-      addBlockText(token);
+      addParagraph(token);
       if (depth === 0) block = [];
     } else if (token.type === "html_block") {
       for (const href of hrefsIn([token])) links.push({ line, href, isQuoted: false });
       addInline(token.content.replace(/<!--[\s\S]*?-->/g, ""));
     } else if (token.tag === "code" && depth > 0 && !isCallout) {
-      const piece = { line, text: token.content, isCode: true };
-      block.push(piece);
-      quotations.push(piece);
+      addPiece({ line, text: token.content, isCode: true });
     }
   }
   return { quotations, links };

@@ -7,7 +7,9 @@ const INSERTION_SPAN = 60;
 /** With a smaller share of its words in place, a quotation is not found rather than altered. */
 const RECOGNISABLE = 0.5;
 
+/** An ellipsis, bare or in brackets of either kind, or an insertion in square brackets. */
 const BREAK = /(\[ ?\. ?\. ?\. ?\]|\( ?\. ?\. ?\. ?\)|\.(?: ?\.){2,3}|\[[^[\]]*\])/;
+/** Punctuation at either end. */
 const ENDS = /^[\s,;:.!?'-]+|(?<![\s,;:.!?'-])[\s,;:.!?'-]+$/g;
 const SPACED_WORD = /[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{N}]/u;
 
@@ -41,9 +43,9 @@ function piecesOf(parts: string[]): Piece[] {
 function* placesOf({ text, openStart, openEnd }: Piece, source: string, from: number, to: number): Generator<number> {
   const range = source.slice(from, to + text.length);
   const inWord = (at: number): boolean => SPACED_WORD.test(source[at - 1] ?? "") && SPACED_WORD.test(source[at] ?? "");
-  // "3" is not a quotation of "3.5" or "3,000".
+  // "3" is not a quotation of "3.5", "3,000" or "3-5".
   const inNumber = (at: number): boolean =>
-    /\d[.,]\d/.test(source.slice(Math.max(0, at - 2), at + 2)) &&
+    /\d[.,-]\d/.test(source.slice(Math.max(0, at - 2), at + 2)) &&
     /\d/.test(source[at - 1] ?? "") !== /\d/.test(source[at] ?? "");
   const isCut = (at: number): boolean => inWord(at) || inNumber(at);
   for (const first of new Set([text.charAt(0), text.charAt(0).toLowerCase(), text.charAt(0).toUpperCase()])) {
@@ -118,8 +120,10 @@ export function nearestIn(quotation: string, passage: string): Nearest | undefin
     .slice(surplus(changes), window.length - surplus(changes.toReversed()))
     .join(" ")
     .replace(ENDS, "");
-  const marked = diffArrays(tokensOf(original), wanted).map(({ added, removed, value }) =>
-    added ? `{+${value.join(" ")}+}` : removed ? `[-${value.join(" ")}-]` : value.join(" "),
-  );
+  const marked = diffArrays(tokensOf(original), wanted).map(({ added, removed, value }) => {
+    const words = value.join(" ");
+    if (added) return `{+${words}+}`;
+    return removed ? `[-${words}-]` : words;
+  });
   return { likeness, original, difference: marked.join(" ").replaceAll("-] {+", "-]{+") };
 }
