@@ -277,6 +277,16 @@ describe("a source far larger than the prompt", () => {
   });
 });
 
+test("points beyond those that the model is asked are answered by retrieval, or are gaps", async () => {
+  const points = Array.from({ length: 15 }, (_, at) => `- Oxidation stage ${at + 1}`).join("\n");
+  const brief = `## Oxidation\n\n${points}\n- Matcha whisked with a chasen\n- Espresso crema\n\n## Sources\n\n- making.md\n- more.md\n`;
+  const files = { ...TEA, "tea/article_guideline.md": brief, "tea/more.md": FACTS.matcha };
+  const { work } = await withModel(undefined, { files, config: { models: { questions: "none" } } });
+  const [{ quotes, gaps }] = (await research(work, "--model", LOCAL)).sections;
+  expect(quotes.flatMap(({ answers }) => answers)).toContain("Matcha whisked with a chasen");
+  expect(gaps).toContain("Espresso crema");
+});
+
 test("sections are put to the model side by side", async () => {
   let waiting = 0;
   const { work } = await withModel(async ({ step }) => {

@@ -116,6 +116,20 @@ describe("the outline", () => {
       "a word processor's text",
       "\ufeff---\r\ntitle: Tea\r\n---\r\n##Outline\r\n\r\n•\u00a0Oolong\r\n  ◦ Rolling\r\n• Matcha\r\n<!-- • Coffee -->",
     ],
+    ["numbers with bullets that are not indented", "## Outline\n1. Oolong\n- Rolling\n2. Matcha"],
+    ["numbers with bullets that are indented too little", "## Outline\n1. Oolong\n  * Rolling\n2. Matcha"],
+    ["decimal numbers", "Outline\n1. Oolong\n1.1 Rolling\n2. Matcha"],
+    ["letters", "Outline\n\nA. Oolong\n\na) Rolling\n\nB. Matcha"],
+    [
+      "pasted with no formatting",
+      "BRIEF\nAudience:\tcooks\nBackground\nPeople ask.\nOutline\nI.\tIntroduction\nII.\tOolong\n•\tRolling\nIII.\tMatcha\nSEO keywords: tea\nSources\n•\ta book",
+    ],
+    ["a list under a plain title", "Article brief\n\n- Oolong\n  - Rolling\n- Matcha"],
+    ["a symbol font's bullets", "\uf0b7\tOolong\no\tRolling\n\uf0b7\tMatcha"],
+    [
+      "in German",
+      "# Tee\n## Hintergrund\nFür das Magazin.\n## Gliederung\n1. Einleitung\n2. Oolong\n   - Rolling\n   - Länge: 300 Wörter\n3. Matcha\n4. Fazit",
+    ],
   ])("can be %s", (_, markdown) => {
     expect(outline(markdown)).toEqual({ Oolong: ["Rolling"], Matcha: [] });
   });
@@ -129,9 +143,40 @@ describe("the outline", () => {
     "Introduction to Rust",
     "Conclusion: choosing a database",
     "Short-term memory",
+    "Use of voice assistants",
+    "Open source language models",
+    "End-to-end technical debt",
+    "E. coli in leaves",
+    "Give concrete figures for language models",
+    "Pros and cons",
+    "Hooks",
   ])("keeps %s, which only sounds like a direction", (title) => {
     expect(Object.keys(outline(`# Notes\n\n## ${title}\n\n## Matcha`))).toEqual([title, "Matcha"]);
     expect(outline(`## Matcha\n\n- ${title}`).Matcha).toHaveLength(1);
+  });
+
+  test.each([
+    "Start with a personal story about a kettle.",
+    "Provide a Mermaid diagram illustrating the process.",
+    "Give step-by-step examples from the notebook.",
+    "The reader should walk away feeling confident.",
+    "Highlight the key takeaway in a callout box.",
+    "Wrap up by connecting the lesson to the bigger picture.",
+    "Please keep this part under 300 words",
+    "Use the same example as in Section 2.",
+    "Pros and cons:",
+  ])("leaves out the direction: %s", (direction) => {
+    expect(outline(`## Oolong\n\n- Rolling\n- ${direction}\n\n## Matcha`).Oolong).toEqual(["Rolling"]);
+  });
+
+  test("keeps the point that follows a reference to another section", () => {
+    const brief = "## Oolong\n\n- Building on the previous section, explain rolling.\n\n## Matcha";
+    expect(outline(brief).Oolong).toEqual(["explain rolling."]);
+  });
+
+  test("keeps an item's paragraphs with it, and takes no item from its code", () => {
+    const brief = "Outline:\n\n10. Oolong\n\n    Rolling\n    ```\n    - a.b\n    ```\n11. Matcha";
+    expect(outline(brief)).toEqual({ Oolong: ["Rolling"], Matcha: [] });
   });
 
   test.each(["How does tea oxidise?", "What is context?"])("is the title alone in the brief for %s", (question) => {

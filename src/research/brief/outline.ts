@@ -1,8 +1,10 @@
 // Finds what a brief wants researched: its sections, and the points under each.
 import { sentencesOf } from "../../knowledge/sentences.ts";
 import { queryTerms } from "../../knowledge/terms.ts";
-import { bareTitle, isDirection, labelled, type Role, roleOf, withoutLength } from "./roles.ts";
+import { isDirection, withoutCrossReference } from "./directions.ts";
+import { bareTitle, labelled, type Role, roleOf } from "./roles.ts";
 import type { Node } from "./tree.ts";
+import { withoutLength } from "./vocabulary.ts";
 
 export interface Section {
   /** As the brief has it. */
@@ -38,6 +40,10 @@ function roleIn(node: Node): Role {
   return rest && (byLabel === "frame" || (byLabel === "outline" && isTitle(node))) ? "topic" : byLabel;
 }
 
+/** An introduction or a conclusion, even one with a subtitle. */
+export const isFrame = ({ title }: Section): boolean =>
+  labelled(bareTitle(title)).role === "frame" || roleOf(title) === "frame";
+
 const isResearched = (node: Node): boolean => ["topic", "frame"].includes(roleIn(node));
 
 function sentencesIn(text: string): string[] {
@@ -46,6 +52,7 @@ function sentencesIn(text: string): string[] {
 
 function pointIn(text: string): string[] {
   const point = sentencesIn(withoutLength(text))
+    .map(withoutCrossReference)
     .filter((sentence) => !isDirection(sentence) && labelled(sentence).role !== "directions")
     .join(" ");
   return point ? [point.replace(/\s*:$/, "")] : [];
@@ -61,18 +68,20 @@ function pointsUnder(nodes: Node[], prose: Prose): string[] {
   });
 }
 
+/** The title in bold that opens an item, as in "**Oolong:** rolling" or "**Oolong** - rolling". */
+function boldLead({ spans: [lead] }: Node, text: string): string | undefined {
+  if (lead?.kind !== "bold" || !text.startsWith(lead.text)) return undefined;
+  const isSetOff = lead.text.endsWith(":") || /^\s*(:|[–—-]\s|$)/.test(text.slice(lead.text.length));
+  return isSetOff ? lead.text : undefined;
+}
+
 function sectionFrom(node: Node, children: Node[], prose: Prose): Section {
   let title = node.text;
   let rest = "";
   if (!isTitle(node)) {
     // A list item may hold its points too: after a title in bold, or after its first sentence.
     const text = prose(node) || node.text;
-    const [lead] = node.spans;
-    const hasLead =
-      lead?.kind === "bold" &&
-      text.startsWith(lead.text) &&
-      /:\s*$|^\s*[:–—-]\s/.test(lead.text.endsWith(":") ? lead.text : text.slice(lead.text.length));
-    title = hasLead ? lead.text : (sentencesIn(text)[0] ?? text);
+    title = boldLead(node, text) ?? sentencesIn(text)[0] ?? text;
     rest = text.slice(title.length).replace(/^[\s:–—-]+/, "");
   }
   const bare = bareTitle(title);

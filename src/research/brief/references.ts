@@ -1,8 +1,10 @@
 // Finds the addresses and files that a brief names, wherever it names them.
+import { wordsOf } from "../../knowledge/terms.ts";
 import { formatByName } from "../../sources/readers/extensions.ts";
 import { unescaped } from "../../sources/reference.ts";
 import { labelled, type Role, roleOf } from "./roles.ts";
 import type { Node, Span } from "./tree.ts";
+import { words } from "./vocabulary.ts";
 
 export interface Reference {
   kind: "url" | "file";
@@ -19,6 +21,11 @@ const ADDRESS = /^(?:https?|ftp|file):\/\/\S+$/i;
 const WWW = /^www\.[\w-]+\.\S+$/i;
 const QUOTED = /["“„«]([^"“”«»\n]{1,255})["”“»]|(?<!\p{L})['‘]([^'‘’\n]{1,255})['’](?!\p{L})/gu;
 const PRODUCT = /^[A-Z][A-Za-z\d]*\.js$/;
+/** A line with only these words around its references, as in "See X for more", makes no point of its own. */
+const POINTING = words("see read use from and or also too in at the for more detail details based on");
+const REMARK_AFTER_NAME = /(?<=\.\w{1,5}|\/)(?::\s| [–—-] | \().*$/;
+const PUNCTUATION_AROUND = /^[("'“‘[]+|[.,;:!?)"'”’\]]{1,4}$/g;
+const EMPTIED_BRACKETS = /\((?:see|from)?[\s,:]*\)|["“]["”]/gi;
 const MARKS_ITSELF = /\b(golden|primary|must[- ]read) (source|reference)\b|\(golden\)|\b(article|lesson) code\b/i;
 
 /** `listed` means that the name is in a list of sources, so that it is meant as a file even if there is none. */
@@ -50,14 +57,14 @@ function inText(text: string, listed: boolean, exists: Exists): Found[] {
     return Boolean(one);
   };
   // A line may be no more than a name, with spaces in it and perhaps a remark after it.
-  const name = text.trim().replace(/(?<=\.\w{1,5}|\/)(?::\s| [–—-] | \().*$/, "");
+  const name = text.trim().replace(REMARK_AFTER_NAME, "");
   if ((listed || /\.\w+$/.test(name)) && /[\p{L}\p{N}]/u.test(name) && name.length <= 255 && exists(name))
     return [{ kind: "file", target: name, written: name }];
   const rest = text.replace(QUOTED, (all, double, single) =>
     add((double ?? single).trim().replace(/[.,;]$/, ""), "quoted") ? " " : all,
   );
   for (const word of rest.split(/\s+/)) {
-    if (/[./\\]./.test(word) || word.endsWith("/")) add(word.replace(/^[("'“‘[]+|[.,;:!?)"'”’\]]{1,4}$/g, ""), "bare");
+    if (/[./\\]./.test(word) || word.endsWith("/")) add(word.replace(PUNCTUATION_AROUND, ""), "bare");
   }
   return found;
 }
@@ -103,14 +110,12 @@ export function referencesIn(root: Node, exists: Exists): { references: Referenc
     const outside = pieces.map(({ without }) => without).join("");
     const isOnlyAPointer =
       outside !== spans.map(({ text }) => text).join("") &&
-      /^[^\p{L}\p{N}]*((see|read|use|from|and|or|also|too|in|at|the|for|more|details?|based|on)\b[^\p{L}\p{N}]*)*$/iu.test(
-        outside,
-      );
+      wordsOf(outside).every((word) => POINTING.has(word.toLowerCase()));
     const prose = isOnlyAPointer ? "" : pieces.map(({ within }) => within).join("");
     proseOf.set(
       node,
       prose
-        .replace(/\((?:see|from)?[\s,:]*\)|["“]["”]/gi, "")
+        .replace(EMPTIED_BRACKETS, "")
         .replace(/\s+/g, " ")
         .replace(/ (?=[.,;](\s|$))/g, "")
         .trim(),

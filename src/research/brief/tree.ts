@@ -1,5 +1,6 @@
 // A brief as a tree. Writers mark structure with headings, list items or a bare "Sources:", so all are one kind of node.
 import MarkdownIt, { type Token } from "markdown-it";
+import { withMarkdownLists } from "./lists.ts";
 
 /** A run of text, and how the writer set it. */
 export interface Span {
@@ -22,6 +23,7 @@ export interface Node {
 /** Text that an editor wrapped has longer lines than this, so a break after a shorter one was meant. */
 const WRAPPED_LINE = 55;
 const FRONT_MATTER = /^---\n(?=[\w-]+:)[\s\S]*?\n---\n/;
+const COMMENT = /(?<!`)<!--(?:(?!<!--)[\s\S])*?-->/g;
 const OPENS_WITH_LABEL = /^\p{Lu}[\p{L} ]{1,24}:(\s|$)/u;
 
 // Indented text in a brief is a list that was pasted in, not code. Addresses stay as they were written.
@@ -30,15 +32,19 @@ parser.validateLink = () => true;
 parser.normalizeLink = (url) => url;
 parser.normalizeLinkText = (text) => text;
 
+function titleIn(frontMatter: string): string {
+  const title = /^title: *["']?(.*?)["']?$/m.exec(frontMatter)?.[1];
+  return title ? `# ${title}\n` : "\n";
+}
+
 /** Mends what word processors and quick typing leave, and drops what was commented out. */
 function tidied(markdown: string): string {
   return markdown
     .replace(/\r\n?/g, "\n")
     .replace(/[\u00a0\u202f]/g, " ")
     .replace(/[\u200b\ufeff]/g, "")
-    .replace(FRONT_MATTER, (fields) => `${/^title: *["']?(.*?)["']?$/m.exec(fields)?.[1]?.replace(/^/, "# ") ?? ""}\n`)
-    .replace(/(?<!`)<!--(?:(?!<!--)[\s\S])*?-->/g, "")
-    .replace(/^([ \t]*)[•◦▪–][ \t]+/gm, "$1- ")
+    .replace(FRONT_MATTER, titleIn)
+    .replace(COMMENT, "")
     .replace(/^(#{2,6})(?=\p{L})/gmu, "$1 ");
 }
 
@@ -129,7 +135,7 @@ export function treeOf(markdown: string): Node {
     }
   }
 
-  const tokens = parser.parse(tidied(markdown), {});
+  const tokens = parser.parse(withMarkdownLists(tidied(markdown)), {});
   let inTableBody = false;
   tokens.forEach((token, at) => {
     const opener = tokens[at - 1];

@@ -18,6 +18,8 @@ const MOST_CODE_LINES = 40;
 
 const LEANS_ON_WHAT_CAME_BEFORE =
   /^(this|that|these|those|it|its|they|their|he|she|such|however|but|so|then|thus|therefore|instead|otherwise|also|and|here|for (example|instance))\b/i;
+/** It announces what follows, or asks about it, and says nothing itself. */
+const SIGNPOST = /^(let['’]s|let us|read on|keep reading|in this (article|post|guide))\b|[:?][*_]*$/i;
 const ENDS_AS_A_STATEMENT = /(?<!\.\.)[.!。！।]["'”’)\]*_」]*(\[\^?\w+\])*$/;
 
 /** Every run of up to `most` units. */
@@ -48,8 +50,13 @@ function spansIn(block: Block, content: string, whole: boolean): Span[] {
   });
 }
 
+export function isSignpost({ text, block }: Excerpt): boolean {
+  return block.kind === "prose" && SIGNPOST.test(text);
+}
+
 /** From 0 to 1: how well it reads with nothing around it. */
-function selfContained({ text, block }: Excerpt): number {
+function selfContained(excerpt: Excerpt): number {
+  const { text, block } = excerpt;
   if (block.kind !== "prose") return 0.8;
   const linked = (text.match(/\[[^[\]]*\]\(\S*\)/g) ?? []).join(" ");
   const words = wordsOf(text).length;
@@ -57,6 +64,7 @@ function selfContained({ text, block }: Excerpt): number {
   if (text.length < 50) worth *= 0.6;
   if (!ENDS_AS_A_STATEMENT.test(text)) worth *= 0.6;
   if (/^\p{Ll}+\s/u.test(text)) worth *= 0.6;
+  if (isSignpost(excerpt)) worth *= 0.7;
   if (LEANS_ON_WHAT_CAME_BEFORE.test(text)) worth *= 0.8;
   if (wordsOf(linked).length > words / 2) worth *= 0.3;
   return worth;

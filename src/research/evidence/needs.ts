@@ -1,6 +1,7 @@
 import type { Match, Question, Relevance } from "../../knowledge/relevance.ts";
+import { subjectWords } from "../brief/directions.ts";
 import type { Section } from "../brief/outline.ts";
-import { subjectWords } from "../brief/roles.ts";
+import { isMoreThanAMention } from "./support.ts";
 
 const CANDIDATES = 30;
 /** Lists of other works match many questions and answer none. */
@@ -26,7 +27,10 @@ export function needsOf(sections: Section[], relevance: Relevance): Need[] {
     const candidates = relevance
       .matches(question, CANDIDATES)
       .filter(({ headings }) => !APPARATUS.test(headings.at(-1) ?? ""));
-    return { section, text, question, candidates, matches: candidates.filter(({ fit }) => fit >= 1), required };
+    const matches = candidates.filter(
+      (match) => match.fit >= 1 && isMoreThanAMention(question, match.text, match.headings, match.title),
+    );
+    return { section, text, question, candidates, matches, required };
   }
 
   return sections.flatMap((section) => {

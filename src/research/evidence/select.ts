@@ -1,16 +1,21 @@
 // Gives each section its quotes: those that a model picked, or else the best that retrieval found.
 
 import type { Match } from "../../knowledge/relevance.ts";
-import type { Section } from "../brief/outline.ts";
+import { isFrame, type Section } from "../brief/outline.ts";
 import type { ReadSource } from "../folder/source.ts";
 import type { Offer as Picked } from "../model/offers.ts";
 import type { Judgement, Statement } from "../model/synthesis.ts";
-import { type Excerpt, excerptsOf } from "./excerpts.ts";
+import { type Excerpt, excerptsOf, isSignpost } from "./excerpts.ts";
 import type { Need } from "./needs.ts";
 import { type Quote, Quoted } from "./quoted.ts";
+import { isMoreThanAMention } from "./support.ts";
 
 /** A section is filled up to this many quotes where there are that many. Each of its points gets one regardless. */
 const ENOUGH_QUOTES = 5;
+
+/** A question about an amount, or a short title that names one. */
+const ASKS_FOR_A_FIGURE = /\bhow (much|many|long|often|big)\b|^(\S+ ){0,3}(costs?|prices?|savings|size|statistics)\b/i;
+const GIVES_A_FIGURE = /[$€£¥]\s?\d|\d\s?(%|€|percent|per cent|[KMB]\b|thousand|million|billion)|\d,\d{3}/;
 
 export interface Evidence {
   section: Section;
@@ -26,11 +31,32 @@ interface Offer {
   need: Need;
   match: Match;
   source: ReadSource;
+  /** The need asks how much, and the passage's best excerpt says. */
+  hasFigure: boolean;
 }
 
 /** Sources that the brief marks out come first, and snippets last. */
 export function standing({ marked, group }: ReadSource): number {
   return marked ? 2 : group === "snippet" ? 0 : 1;
+}
+
+function excerptsIn({ need, match, source }: Omit<Offer, "hasFigure">): Excerpt[] {
+  return excerptsOf(match, need.question, { wholeBlocks: source.document.kind === "transcript" });
+}
+
+function offerOf(need: Need, match: Match, source: ReadSource): Offer {
+  const [best] = ASKS_FOR_A_FIGURE.test(need.text) ? excerptsIn({ need, match, source }) : [];
+  return { need, match, source, hasFigure: GIVES_A_FIGURE.test(best?.text ?? "") };
+}
+
+function byPromise(a: Offer, b: Offer): number {
+  return standing(b.source) - standing(a.source) || Number(b.hasFigure) - Number(a.hasFigure);
+}
+
+/** A quote that no point depends on must speak to its need by itself, and not only lie in a passage that does. */
+function isWorthAdding({ need, match }: Offer, excerpt: Excerpt): boolean {
+  const text = `${excerpt.block.opener ?? ""} ${excerpt.text}`;
+  return !isSignpost(excerpt) && isMoreThanAMention(need.question, text, match.headings, match.title);
 }
 
 /** A passage that another section has quoted already is cited there, and not repeated. */
@@ -55,7 +81,11 @@ function adopt({ picks, questions, summary, disagreements, dropped }: Judgement,
 }
 
 export function selectEvidence(all: Need[], sources: ReadSource[], judged: Map<Section, Judgement>): Evidence[] {
-  const needs = all.filter(({ section }) => !judged.has(section));
+  // A model is asked only so many questions for one section. Retrieval answers the rest.
+  const needs = all.filter(({ section, text, required }) => {
+    const asked = judged.get(section)?.questions;
+    return !asked || (required && !asked.includes(text));
+  });
   const byId = new Map(sources.map((source) => [source.id, source]));
   const quoted = new Quoted();
   const evidence = new Map<Section, Evidence>(
@@ -66,15 +96,11 @@ export function selectEvidence(all: Need[], sources: ReadSource[], judged: Map<S
     needs.map((need) => {
       const found = need.matches.flatMap((match) => {
         const source = byId.get(match.document);
-        return source ? { need, match, source } : [];
+        return source ? offerOf(need, match, source) : [];
       });
-      return [need, found.sort((a, b) => standing(b.source) - standing(a.source))];
+      return [need, found.sort(byPromise)];
     }),
   );
-
-  function excerptsIn({ need, match, source }: Offer): Excerpt[] {
-    return excerptsOf(match, need.question, { wholeBlocks: source.document.kind === "transcript" });
-  }
 
   function take({ need, source }: Offer, excerpt: Excerpt): void {
     const quote = { ...excerpt, source, section: need.section, answers: [need.text] };
@@ -93,7 +119,8 @@ export function selectEvidence(all: Need[], sources: ReadSource[], judged: Map<S
           continue;
         }
         if (holder) holder.answers.push(need.text);
-        else take(offer, excerpt);
+        else if (need.required || isWorthAdding(offer, excerpt)) take(offer, excerpt);
+        else break;
         return;
       }
     }
@@ -106,7 +133,7 @@ export function selectEvidence(all: Need[], sources: ReadSource[], judged: Map<S
     const rest = needs
       .filter((need) => need.section === section)
       .flatMap((need) => offers.get(need) ?? [])
-      .sort((a, b) => standing(b.source) - standing(a.source) || b.match.fit - a.match.fit);
+      .sort((a, b) => byPromise(a, b) || b.match.fit - a.match.fit);
     const isNew = ({ source }: Offer): boolean => !quotes.some((quote) => quote.source === source);
     const isUnquoted = ({ source, match }: Offer): boolean =>
       !quotes.some((quote) => quote.source === source && quote.start >= match.start && quote.start < match.end);
@@ -115,7 +142,7 @@ export function selectEvidence(all: Need[], sources: ReadSource[], judged: Map<S
         const needsAnotherVoice = wanted === isNew && new Set(quotes.map(({ source }) => source)).size < 2;
         if (quotes.length >= ENOUGH_QUOTES && !needsAnotherVoice) return;
         const [best] = wanted(offer) ? excerptsIn(offer) : [];
-        if (best && !quoted.holderOf(offer.source, best)) take(offer, best);
+        if (best && isWorthAdding(offer, best) && !quoted.holderOf(offer.source, best)) take(offer, best);
       }
     }
   }
@@ -136,7 +163,7 @@ export function selectEvidence(all: Need[], sources: ReadSource[], judged: Map<S
     one.gaps.sort((a, b) => place(a) - place(b));
     one.quotes.sort((a, b) => place(a.answers[0]) - place(b.answers[0]));
     const { topic } = one.section;
-    if (topic && !one.byModel) fill(one);
+    if (topic && !one.byModel && !isFrame(one.section)) fill(one);
     if (topic && !one.byModel && one.quotes.length + one.seeAlso.length === 0 && !one.gaps.includes(topic))
       one.gaps.unshift(topic);
     one.quotes.sort((a, b) => standing(b.source) - standing(a.source));

@@ -11,11 +11,15 @@ import { titleOf } from "./source-list.ts";
 /** Each source's number in the source list. */
 export type Numbers = Map<ReadSource, number>;
 
+const LINE_BREAK = /\s*\n[>\s]*/g;
+/** The mark of a heading, a quote, a bullet or a fence, or the stop after a list's number. */
+const OPENS_A_BLOCK = /^(?:[#>]|[-+*](?= )|`{3}|~{3})|(?<=^\d+)[.)](?= )/;
+
 function body({ text, block }: Quote): string {
   if (block.kind === "code") return fence(text, /[\w+#.-]+/.exec(block.opener ?? "")?.[0]);
   if (block.kind === "table") return inert(`${block.opener}\n${text}`.replace(/^[>\s]+/gm, ""));
   // Taken from the middle of a paragraph, its first characters must not begin a list or a heading.
-  return inert(text.replace(/\s*\n[>\s]*/g, " ").replace(/^(?:[#>]|[-+*](?= )|`{3}|~{3})|(?<=^\d+)[.)](?= )/, "\\$&"));
+  return inert(text.replace(LINE_BREAK, " ").replace(OPENS_A_BLOCK, "\\$&"));
 }
 
 function quotation(quote: Quote, numbers: Numbers): string {

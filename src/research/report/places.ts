@@ -5,6 +5,8 @@ import type { Quote } from "../evidence/quoted.ts";
 import { type Source, storedFile } from "../folder/source.ts";
 
 const FRAGMENT_WORDS = 5;
+/** A footnote mark, a formula, an image, or the bar between cells. A sum of money is no formula. */
+const NOT_SHOWN_AS_WRITTEN = /\[\^\w+\]|\$[^$]+\$(?!\d)|!\[[^\]]*\]\([^)]*\)|(?<!\\)\|/;
 const parser = new MarkdownIt();
 
 export interface Place {
@@ -35,9 +37,7 @@ function shownRuns({ text, block }: Quote): string[][] {
   const pieces =
     block.kind === "code"
       ? text.split("\n")
-      : text
-          .replace(/\n[>\s]*/g, block.kind === "table" ? "|" : " ")
-          .split(/\[\^\w+\]|\$[^$]+\$|!\[[^\]]*\]\([^)]*\)|(?<!\\)\|/);
+      : text.replace(/\n[>\s]*/g, block.kind === "table" ? "|" : " ").split(NOT_SHOWN_AS_WRITTEN);
   const shown = (piece: string): string =>
     block.kind === "code"
       ? piece

@@ -4,7 +4,7 @@ import { clip, count } from "../../core/text.ts";
 import type { Context } from "../../core/tool.ts";
 import { ceilingOf } from "../../knowledge/relevance.ts";
 import { queryTerms } from "../../knowledge/terms.ts";
-import { subjectWords } from "../brief/roles.ts";
+import { subjectWords } from "../brief/directions.ts";
 import { isGap, type Need, needsOf } from "../evidence/needs.ts";
 import type { Folder } from "../folder/folder.ts";
 import { briefSources, keptResults, pickedPages, snippetOf } from "../folder/inventory.ts";

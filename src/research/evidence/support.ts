@@ -1,0 +1,17 @@
+// Retrieval adds up the weights of words, so one rare word can carry a text that is about something else.
+import type { Question } from "../../knowledge/relevance.ts";
+import { textTerms } from "../../knowledge/terms.ts";
+
+/**
+ * Whether a text has more in common with a question than one word in passing. One will do where the question has no
+ * more, or where the text's own heading has it too.
+ */
+export function isMoreThanAMention(question: Question, text: string, headings: string[], title = ""): boolean {
+  const own = new Set(question.terms);
+  const inHeading = textTerms(headings.at(-1) ?? "");
+  if (own.size > 1 && inHeading.some((term) => own.has(term))) return true;
+  const present = new Set(textTerms([title, ...headings, text].join(" ")));
+  // A point of a word or two leans on its section's title, so that counts with it.
+  const wanted = own.size > 2 ? [...own] : [...question.weights.keys()];
+  return wanted.filter((term) => present.has(term)).length >= Math.min(2, own.size);
+}
