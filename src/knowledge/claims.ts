@@ -60,6 +60,8 @@ function restsOn(sentence: string, passages: string[]): boolean {
       .toLowerCase(),
   );
   return (
+    // A small model may copy the placeholder that it was shown.
+    /[\p{Ll}\p{Lo}]/u.test(sentence) &&
     sentence.length <= LONGEST_SENTENCE &&
     !holdsAddress(sentence, passages.join(" ")) &&
     !/["“”„«»「」]/.test(sentence.replace(QUOTATION, "")) &&

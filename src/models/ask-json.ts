@@ -15,7 +15,8 @@ export interface JsonQuestion<T> extends Pick<Request, "step" | "instructions" |
   prompt(tokens: number): string;
   /** The most that is worth spending on the prompt, however large the model's context. */
   promptTokens: number;
-  schema: z.ZodType<T>;
+  /** A function, where the shape depends on what the prompt held. A `meta` limit steers the model, and refuses nothing. */
+  schema: z.ZodType<T> | (() => z.ZodType<T>);
 }
 
 export interface AskOptions {
@@ -42,19 +43,20 @@ export async function askJson<T>(
   question: JsonQuestion<T>,
   { signal, replies }: AskOptions = {},
 ): Promise<T> {
-  const { step, instructions, video, replyTokens, schema } = question;
-  const { $schema: _, ...format } = z.toJSONSchema(schema) as JSONSchema7;
-  function send(turns: string[]): Promise<string> {
+  const { step, instructions, video, replyTokens } = question;
+  function send(schema: z.ZodType<T>, turns: string[]): Promise<string> {
+    const { $schema: _, ...format } = z.toJSONSchema(schema) as JSONSchema7;
     const request = { step, instructions, video, replyTokens, format, turns };
     return replies ? generateOnce(replies, model, request, signal) : model.generate(request, signal);
   }
 
   async function exchange(prompt: string): Promise<T> {
-    const text = await send([prompt]);
+    const schema = typeof question.schema === "function" ? question.schema() : question.schema;
+    const text = await send(schema, [prompt]);
     const first = parse(text, schema);
     if ("value" in first) return first.value;
     const repair = `That reply cannot be used:\n${first.fault}\nReply again, briefly, with only the JSON.`;
-    const second = parse(await send([prompt, clip(text.trim(), 600) || "(nothing)", repair]), schema);
+    const second = parse(await send(schema, [prompt, clip(text.trim(), 600) || "(nothing)", repair]), schema);
     if ("value" in second) return second.value;
     throw new NovaError(`${model.endpoint.id}: its reply was malformed, and so was the repair.`);
   }

@@ -14,11 +14,16 @@ const MOST_QUESTIONS = 5;
 const INSTRUCTIONS = `You plan research for a writer. For each section of the outline, write 2 to ${MOST_QUESTIONS} short questions that sources must answer for it to be written. Cover its points. Each question names its subject, so that it can be searched for alone. Ask about the subject, never about how to write. Use the outline's language.
 Reply with JSON only: {"sections":[{"id":"s1","questions":["…"]}]}`;
 
-const schema = z.object({
-  sections: z
-    .array(z.object({ id: z.string(), questions: z.array(z.string()).meta({ maxItems: MOST_QUESTIONS }) }))
-    .meta({ maxItems: SECTIONS_PER_CALL }),
-});
+/** Without the ids and the count, a small model skips sections. */
+function schemaFor(ids: string[]) {
+  const questions = z.array(z.string()).meta({ minItems: 1, maxItems: MOST_QUESTIONS });
+  const sections = z
+    .array(z.object({ id: z.string().meta({ enum: ids }), questions }))
+    .meta({ minItems: ids.length, maxItems: ids.length });
+  return z
+    .object({ sections })
+    .refine((reply) => reply.sections.some(({ id }) => ids.includes(id)), `The ids are ${ids.join(", ")}.`);
+}
 
 function described({ topic, points }: Section, at: number, tokens: number): string {
   const lines = points.map((point) => `- ${clip(point, 300)}`);
@@ -36,10 +41,7 @@ async function questionsFor(folder: Folder, batch: Section[], context: Context):
     prompt,
     promptTokens: 5000,
     replyTokens: 200 + 130 * batch.length,
-    schema: schema.refine(
-      ({ sections }) => sections.some(({ id }) => ids.includes(id)),
-      `The ids are ${ids.join(", ")}.`,
-    ),
+    schema: schemaFor(ids),
   });
   return batch.map((section, at) => {
     const written =

@@ -19,15 +19,24 @@ const INSTRUCTIONS = `You choose the evidence for one section of an article. ${D
 - "picks": up to ${MOST_PICKS} passages that answer the questions, the best first, from several sources if you can, each with the numbers of the questions that it answers. Prefer passages marked preferred. Pick none that is merely on the subject; if none answers, pick none.
 - "disagreements": where two sources contradict each other, one sentence that cites both. Usually there are none.
 - "summary": 2 to 4 sentences that answer the questions from the passages alone, each citing the ids of its passages. Give no number or quotation that they do not hold, and no address.
-Reply with JSON only: {"picks":[{"id":"p1","answers":[1]}],"disagreements":[],"summary":[{"text":"…","cites":["p1"]}]}`;
+Reply with JSON only: {"picks":[{"id":"p1","answers":[1]}],"disagreements":[],"summary":[{"text":"YOUR SENTENCE","cites":["p1"]}]}`;
 
-const schema = z.object({
-  picks: z
-    .array(z.object({ id: z.string(), answers: z.array(z.int()).meta({ maxItems: 5 }) }))
-    .meta({ maxItems: MOST_PICKS }),
-  disagreements: z.array(claimSchema).meta({ maxItems: 2 }),
-  summary: z.array(claimSchema).meta({ maxItems: MOST_SENTENCES }),
-});
+/** Given the ids and numbers, a server that enforces the format keeps a small model from making up others. */
+function schemaFor(ids: string[], questions: number) {
+  const answers = z.array(z.int().meta({ minimum: 1, maximum: questions })).meta({ maxItems: questions });
+  const answersOne = (pick: { id: string; answers: number[] }): boolean =>
+    ids.includes(pick.id) && pick.answers.some((number) => number >= 1 && number <= questions);
+  return z
+    .object({
+      picks: z.array(z.object({ id: z.string().meta({ enum: ids }), answers })).meta({ maxItems: MOST_PICKS }),
+      disagreements: z.array(claimSchema).meta({ maxItems: 2 }),
+      summary: z.array(claimSchema).meta({ maxItems: MOST_SENTENCES }),
+    })
+    .refine(
+      ({ picks }) => picks.length === 0 || picks.some(answersOne),
+      "No pick has a passage's id and the number of a question that it answers.",
+    );
+}
 
 /** A sentence that the model wrote and code has checked, with what it cites. */
 export interface Statement<Cited> {
@@ -82,10 +91,7 @@ export async function judgeSection(
     },
     promptTokens: 5000,
     replyTokens: 900,
-    schema: schema.refine(
-      ({ picks }) => picks.length === 0 || picks.some(({ id }) => offered.has(id)),
-      "No pick is the id of a passage.",
-    ),
+    schema: () => schemaFor([...offered.keys()], questions.length),
   });
   if (!reply) return undefined;
 
