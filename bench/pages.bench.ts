@@ -64,6 +64,8 @@ for (const [set, metric] of [
   ["wcxb", "word"],
 ] as const) {
   const pages = loadSet(data, set);
+  // The first pages would otherwise be charged for compiling the reader. The command's figure includes that.
+  for (const read of Object.values(READERS)) await readInProcess(read, pages.slice(0, 30));
   const results = new Map([["nova read", readWithCommand(pages)]]);
   for (const [name, read] of Object.entries(READERS)) results.set(name, await readInProcess(read, pages));
   const table = (figures: (result: Result) => Record<string, string>) => {

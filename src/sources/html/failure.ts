@@ -1,7 +1,8 @@
 // Tells a page that stands in for the content from one that is merely short.
 import { NovaError } from "../../core/errors.ts";
 import { isHidden } from "./hidden.ts";
-import { closest, type Element, find } from "./tree.ts";
+import { printable } from "./parse.ts";
+import { closest, type Element, find, oneLine, rawText } from "./tree.ts";
 
 /** The page holds no text until its scripts have run, so a rendering service may still read it. */
 export class NeedsJavaScriptError extends NovaError {
@@ -39,8 +40,11 @@ export function asksForPassword(page: Element): boolean {
   return find(page, (element) => isField(element) && !closest(element, isHidden)) !== undefined;
 }
 
-/** Throws if `text`, the content that was found, is a notice in place of the page or is nothing at all. */
-export function assertReadable(text: string, prose: number, signs: Signs): void {
+/** Throws if the content that was found is a notice in place of the page or is nothing at all. */
+export function assertReadable(content: Element, markdown: string, signs: Signs): void {
+  const { prose } = content;
+  if (markdown && prose > MAX_NOTICE) return;
+  const text = markdown && printable(rawText(content)).split("\n").map(oneLine).filter(Boolean).join("\n");
   if (text.length > MAX_NOTICE) return;
   const isShort = text.length <= MAX_SHORT_NOTICE;
   const hasCheckTitle = CHECK_TITLE.test(signs.title);

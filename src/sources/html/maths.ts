@@ -64,9 +64,10 @@ function rewriteEquations(table: Element): boolean {
   return false;
 }
 
+const hasTex = (child: unknown) => typeof child === "string" && /\\[([]|\$\$/.test(child);
+
 /** Finds the TeX in text that a script would have rendered. */
 function splitDelimited(element: Element): void {
-  const hasTex = (child: unknown) => typeof child === "string" && /\\[([]|\$\$/.test(child);
   if (!element.children.some(hasTex)) return;
   const isMarked = hasClass(element, /math/);
   element.children = element.children.flatMap((child) => {

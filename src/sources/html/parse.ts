@@ -1,6 +1,7 @@
 // Builds the tree from htmlparser2's tokens. Its own Parser is not used, as that takes quadratic time on deep nesting.
 import { decodeHTML, decodeHTMLAttribute } from "entities/decode";
 import { Tokenizer, type TokenizerCallbacks } from "htmlparser2";
+import { type AttributeName, KNOWN_ATTRIBUTES, noAttributes } from "./attributes.ts";
 import { BLOCKS, createElement, type Element, HEADINGS, setOf } from "./tree.ts";
 
 /** Deeper elements are attached further up, so every later pass may recurse. */
@@ -9,6 +10,7 @@ export const MAX_DEPTH = 160;
 const VOID = setOf("area base basefont br col embed frame hr img input keygen link meta param source track wbr");
 const RAW_TEXT = setOf("script style xmp iframe noembed noframes plaintext");
 const FOREIGN = setOf("svg math");
+const SHAPES = setOf("path circle rect line polygon polyline ellipse stop use");
 const TABLE_PARTS = setOf("table caption thead tbody tfoot tr td th");
 /** A tag inside one of these closes nothing outside it. */
 const SCOPES = setOf("table td th caption template");
@@ -32,6 +34,10 @@ for (const [tags, ends, stops] of [
 ] as const) {
   for (const tag of setOf(tags)) IMPLIED_ENDS.set(tag, [setOf(ends), stops]);
 }
+/** One shared string for each common tag, which the passes can then compare without reading it. */
+const COMMON_TAGS = new Map(
+  [...BLOCKS, ...VOID, ...setOf("a b i em strong span code button script svg path")].map((tag) => [tag, tag]),
+);
 const PARAGRAPH = setOf("p");
 const EMBEDDED_HTML = setOf("foreignobject mtext annotation-xml");
 
@@ -57,8 +63,8 @@ class TreeBuilder implements TokenizerCallbacks {
   private depth = 0;
   private foreignDepth = 0;
   private tag = "";
-  private attributes: Element["attributes"] = {};
-  private name = "";
+  private attributes = noAttributes();
+  private name: AttributeName | undefined;
   private value = "";
 
   constructor(private readonly html: string) {}
@@ -70,20 +76,21 @@ class TreeBuilder implements TokenizerCallbacks {
   }
 
   onopentagname(start: number, end: number): void {
-    this.tag = this.html.slice(start, end).toLowerCase();
-    this.attributes = {};
+    this.tag = this.tagAt(start, end);
+    this.attributes = noAttributes();
   }
 
   onattribname(start: number, end: number): void {
-    this.name = this.html.slice(start, end).toLowerCase();
+    this.name = KNOWN_ATTRIBUTES.get(this.html.slice(start, end).toLowerCase());
     this.value = "";
   }
 
   onattribdata(start: number, end: number): void {
-    this.value += this.html.slice(start, end);
+    if (this.name) this.value += this.html.slice(start, end);
   }
 
   onattribend(): void {
+    if (!this.name) return;
     this.attributes[this.name] ??= this.value.includes("&") ? decodeHTMLAttribute(this.value) : this.value;
   }
 
@@ -96,7 +103,7 @@ class TreeBuilder implements TokenizerCallbacks {
   }
 
   onclosetag(start: number, end: number): void {
-    const tag = this.html.slice(start, end).toLowerCase();
+    const tag = this.tagAt(start, end);
     if (tag === "body") return;
     const stops = TABLE_PARTS.has(tag) ? TABLE_SCOPE : tag === "li" ? LIST_SCOPES : SCOPES;
     const isHeading = HEADINGS.has(tag);
@@ -124,6 +131,11 @@ class TreeBuilder implements TokenizerCallbacks {
   ontextentity(): void {}
   onend(): void {}
 
+  private tagAt(start: number, end: number): string {
+    const tag = this.html.slice(start, end).toLowerCase();
+    return COMMON_TAGS.get(tag) ?? tag;
+  }
+
   private open(isEmpty: boolean): void {
     const { tag, attributes } = this;
     if (tag === "html" || tag === "head" || tag === "body") return;
@@ -132,6 +144,8 @@ class TreeBuilder implements TokenizerCallbacks {
     const implied = IMPLIED_ENDS.get(tag);
     if (implied) this.end(...implied);
     if (this.depth >= MAX_DEPTH) while (this.depth > MAX_DEPTH / 2) this.close(this.current);
+
+    if (isEmpty && this.isInForeignContext() && SHAPES.has(tag)) return;
 
     const element = createElement(tag, attributes, this.current);
     this.current.children.push(element);

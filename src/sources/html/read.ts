@@ -11,11 +11,11 @@ import { writeMarkdown } from "./markdown/write.ts";
 import { rewriteMaths } from "./maths.ts";
 import { measure } from "./measure.ts";
 import { findHeadline, readMetadata } from "./metadata.ts";
-import { parse, printable } from "./parse.ts";
+import { parse } from "./parse.ts";
 import { selectContent } from "./select.ts";
 import { applyStyleSheets } from "./stylesheet.ts";
 import { selectThread } from "./thread.ts";
-import { type Element, rawText } from "./tree.ts";
+import type { Element } from "./tree.ts";
 import { trimContent } from "./trim.ts";
 
 export { NeedsJavaScriptError } from "./failure.ts";
@@ -48,8 +48,7 @@ export function readHtml(html: string, url?: string): Content {
 
   const base = (declared.base && URL.parse(declared.base, url)?.href) || url;
   const markdown = writeMarkdown(content, base);
-  const text = printable(rawText(content)).replace(/\s+/g, (space) => (space.includes("\n") ? "\n" : " "));
-  assertReadable(markdown && text.trim(), content.prose, signs);
+  assertReadable(content, markdown, signs);
   return { kind: "page", markdown, locators: [], ...metadata };
 }
 

@@ -1,8 +1,10 @@
+import type { Attributes } from "./attributes.ts";
+
 export type Node = Element | string;
 
 export interface Element {
   tag: string;
-  attributes: Record<string, string | undefined>;
+  attributes: Attributes;
   children: Node[];
   parent: Element | undefined;
   /** How much text is inside, how much of it is in links, and how much reads as prose. Set by `measure`. */
@@ -22,12 +24,12 @@ export const BLOCKS = setOf(`
   form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav noscript ol p pre section summary table tbody td
   tfoot th thead tr ul`);
 
-export function createElement(tag: string, attributes: Element["attributes"], parent?: Element): Element {
+export function createElement(tag: string, attributes: Attributes, parent?: Element): Element {
   return { tag, attributes, children: [], parent, size: 0, linked: 0, prose: 0 };
 }
 
 /** Turns an element into another in its place. */
-export function rewrite(element: Element, tag: string, attributes: Element["attributes"], children: Node[]): void {
+export function rewrite(element: Element, tag: string, attributes: Attributes, children: Node[]): void {
   Object.assign(element, { tag, attributes, children });
   for (const child of children) if (typeof child !== "string") child.parent = element;
 }
@@ -96,7 +98,10 @@ export function rawText(node: Node): string {
   return node.tag === "br" || BLOCKS.has(node.tag) ? `${text}\n` : text;
 }
 
-export const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
+/** Makes each run of white space one space. Single spaces do not match, so most text is not copied. */
+export const collapse = (text: string): string => text.replace(/\s{2,}|[^\S ]/g, " ");
+
+export const oneLine = (text: string): string => collapse(text.trim());
 
 export const textOf = (node: Node): string => oneLine(rawText(node));
 

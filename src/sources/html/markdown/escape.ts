@@ -1,6 +1,6 @@
 // Escapes only what a Markdown parser would otherwise take for markup, as the text is later quoted to people.
 
-const SPECIAL = /\\(?=[!-/:-@[-`{-~\s]|$)|\*+|_+|`+|~~+|[[\]<]|&(?=#?\w{0,32}(?:;|$))/g;
+const SPECIAL = /\\(?=[!-/:-@[-`{-~\s]|$)|\*+|_+|`+|~+|[[\]<]|&(?=#?\w{0,32}(?:;|$))/g;
 const PAIRED_BRACKETS = /^[^[\]]*(?:\[[^[\]]*\][^[\]]*){0,9}$/;
 const WORD = /[\p{L}\p{N}]/u;
 const BLOCK_START = /^(?:#{1,6}(?= |$)|>|[-+*](?= |$)|[-*_=:| ]+$|~~~|```+[^`]*$|\[(?=(?:\\.|[^[\]\\]){0,999}\]:))/;
@@ -31,7 +31,7 @@ export function surroundingsOf(whole: string): Surroundings {
     stars: twice(/\*+/g),
     underscores: whole.includes("_") && /(?<![\p{L}\p{N}_])_/u.test(whole) && /_(?![\p{L}\p{N}_])/u.test(whole),
     backticks: twice(/`+/g),
-    tildes: twice(/~~/g),
+    tildes: twice(/~+/g) && /~\W{0,8}~/.test(whole),
     angles: whole.includes(">"),
     entities: /&[#\w*~ ]{1,40};/.test(whole),
   };
@@ -42,13 +42,14 @@ export function escapeText(text: string, around: Surroundings, inLink: boolean):
   return text.replace(SPECIAL, (found: string, index: number) => {
     const before = text[index - 1] ?? "";
     const after = text[index + found.length] ?? "";
-    const isSpaced = before === " " && after === " ";
+    // A space at the edge of a run may be moved outside its emphasis, and then protects nothing.
+    const isSpaced = before === " " && after === " " && index > 1 && index + found.length < text.length - 1;
     let matters = true;
     if (found[0] === "\\") matters = after !== " " || index === text.length - 2;
     else if (found[0] === "*") matters = around.stars && !isSpaced;
     else if (found[0] === "_") matters = around.underscores && !isSpaced && !(WORD.test(before) && WORD.test(after));
     else if (found[0] === "`") matters = around.backticks;
-    else if (found[0] === "~") matters = around.tildes;
+    else if (found[0] === "~") matters = around.tildes && (found.length > 1 || !before || !after);
     else if (found === "[") matters = brackets || (after === "^" && /^\[\^\w+\]/.test(text.slice(index, index + 20)));
     else if (found === "]") matters = brackets || after === "(";
     else if (found === "&") matters = around.entities;

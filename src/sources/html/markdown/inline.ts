@@ -23,6 +23,9 @@ const EDGE = /[\s\p{P}\p{S}]/u;
 export function writeInline(runs: Run[]): string {
   const joined = joinRuns(runs);
   if (joined.length === 0) return "";
+  const [first] = joined;
+  const isPlain = joined.length === 1 && first?.kind === "text" && !first.style.link && !markOf(first);
+  if (isPlain) return escapeText(first.text, surroundingsOf(first.text), false).trim();
   const whole = joined.map((run) => marked(run.kind === "code" ? codeSpan(run.text) : run.text, markOf(run))).join(" ");
   const around = surroundingsOf(whole);
   const linked = groupBy(joined, (run) => run.style.link).flatMap((group) => writeLink(group, around));

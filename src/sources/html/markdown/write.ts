@@ -1,6 +1,6 @@
 // Writes a tree as Markdown blocks. Text gathers as runs until the edge of a block makes a paragraph of them.
 import { printable } from "../parse.ts";
-import { BLOCKS, type Element, find, HEADINGS, type Node, oneLine, rawText, setOf } from "../tree.ts";
+import { BLOCKS, collapse, type Element, find, HEADINGS, type Node, oneLine, rawText, setOf } from "../tree.ts";
 import { destination, imageSource } from "./address.ts";
 import { escapeLineStart, escapeText, fenceFor, UNKNOWN_SURROUNDINGS } from "./escape.ts";
 import { type Run, type Style, writeInline } from "./inline.ts";
@@ -63,7 +63,7 @@ function add(writer: Writer, kind: Run["kind"], text: string, style: Style): voi
   writer.runs.push({ kind, text, style });
 }
 
-const spaced = (text: string): string => printable(text).replace(/\s+/g, " ");
+const spaced = (text: string): string => collapse(printable(text));
 
 function writeAll(nodes: Node[], style: Style, writer: Writer): void {
   let last: Node | undefined;
@@ -121,7 +121,7 @@ function writeBlock(element: Element, style: Style, writer: Writer): string | un
   }
   if (tag === "aside" && attributes.footnote) {
     const note = blocksOf(children, style, writer).join("\n\n");
-    return indent(note, `[^${Number(attributes.footnote)}]: `, "    ");
+    return indent(note, `[^${attributes.footnote}]: `, "    ");
   }
   return undefined;
 }
@@ -164,7 +164,7 @@ function writeInlineElement(element: Element, style: Style, writer: Writer): voi
   if (tag === "br") add(writer, "text", writer.within ? " " : "\n", style);
   else if (tag === "img") writeImage(element, style, writer);
   else if (tag === "math") writeMaths(element, style, writer);
-  else if (tag === "sup" && attributes.footnote) add(writer, "markup", `[^${Number(attributes.footnote)}]`, {});
+  else if (tag === "sup" && attributes.footnote) add(writer, "markup", `[^${attributes.footnote}]`, {});
   else if (script) add(writer, "text", script, style);
   else if (CODE.has(tag) && !find(element, (inner) => inner.tag === "pre" && !writer.within)) {
     add(writer, "code", spaced(rawText(element)), style);
