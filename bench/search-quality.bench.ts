@@ -1,4 +1,5 @@
 // nDCG@10 on two public sets, each document a file, and how often a question from the other set gets no hits.
+import { deepStrictEqual } from "node:assert";
 import path from "node:path";
 import { folderWith, nova } from "./command.ts";
 import { type Engine, indexWith, queryWith, served } from "./retrieval/engines.ts";
@@ -37,14 +38,17 @@ await row("Nova over MCP", async (folder, queries) => {
   const server = await served(folder);
   return Promise.all(queries.map(server.search)).finally(server.close);
 });
-await row("Nova's command", async (folder, queries) => {
-  const found: string[][] = [];
-  for (const query of queries) {
-    const { stdout } = await nova(["search", "--json", "--limit", "10", folder, "--", query]);
-    found.push(JSON.parse(stdout).map((hit: { path: string }) => hit.path));
+// A process for each query is slow, so the command is only held to the library's hits.
+for (const [at, folder] of folders.entries()) {
+  const queries = sets[at]?.queries.slice(0, 15).map(({ text }) => text) ?? [];
+  for (const [place, { paths }] of queryWith("nova", folder, queries).results.entries()) {
+    const { stdout } = await nova(["search", "--json", "--limit", "10", folder, "--", queries[place] ?? ""]);
+    deepStrictEqual(
+      JSON.parse(stdout).map((hit: { path: string }) => hit.path),
+      paths,
+    );
   }
-  return found;
-});
+}
 const { NODE_EXTRA_CA_CERTS } = process.env;
 const hybrid = {
   NOVA_EMBEDDING_MODEL: MODEL,

@@ -9,7 +9,7 @@ const WARM_UP = 50;
 const sections = sectionsOf(100_000);
 const files = filesOf(sections);
 const folder = folderWith(files);
-const queries = queriesOf(sections, 550);
+const queries = queriesOf(sections, 350);
 const first = "How does the scheduler balance load between processors?";
 
 const p95 = (values: number[]): number =>
@@ -69,7 +69,7 @@ const megabytes = Object.values(files).join("").length / 1e6;
 console.log(`${sections.length} sections in ${Object.keys(files).length} files, ${megabytes.toFixed(0)} MB.\n`);
 console.log("| Engine | First index, s (CPU) | Start to first hit, ms (CPU) | Its peak MB | Warm p50 / p95, ms |");
 console.log("| --- | --- | --- | --- | --- |");
-console.log(inProcess("minisearch", "MiniSearch", 3));
+console.log(inProcess("minisearch", "MiniSearch", 1));
 console.log(inProcess("lancedb", "LanceDB", 9));
 console.log(inProcess("nova", "Nova in process", 9));
 const home = { NOVA_HOME: path.join(scratch, "second-home") };

@@ -63,8 +63,11 @@ export class PassageIndex {
   compare<T extends { version: string }>(wanted: Map<string, T>): { changed: T[]; gone: string[] } {
     const { entries } = this.read(() => this.#catalogue);
     const changed: T[] = [];
-    for (const [id, document] of wanted) if (entries.get(id)?.version !== document.version) changed.push(document);
-    return { changed, gone: [...entries.keys()].filter((id) => !wanted.has(id)) };
+    wanted.forEach((document, id) => {
+      if (entries.get(id)?.version !== document.version) changed.push(document);
+    });
+    const isSame = changed.length === 0 && entries.size === wanted.size;
+    return { changed, gone: isSame ? [] : [...entries.keys()].filter((id) => !wanted.has(id)) };
   }
 
   /** Adds or replaces some documents and removes others, all or nothing. */
@@ -152,14 +155,15 @@ export class PassageIndex {
     const { edition } = this.file;
     if (edition === this.#edition) return;
     // One JSON text crosses from SQLite much sooner than a row for each document.
-    const { entries } = this.file
+    const { rows } = this.file
       .sql(
-        `SELECT json_group_array(json_object(
-           'id', id, 'version', version, 'failure', failure, 'first', first, 'lengths', lengths
-         )) AS entries FROM documents`,
+        "SELECT '[' || coalesce(group_concat(json_array(id, version, failure, first, lengths)), '') || ']' AS rows FROM documents",
       )
       .get();
-    this.#catalogue = new Catalogue(JSON.parse(entries));
+    const columns: [string, string, string | null, number, string][] = JSON.parse(rows);
+    this.#catalogue = new Catalogue(
+      columns.map((row) => ({ id: row[0], version: row[1], failure: row[2], first: row[3], lengths: row[4] })),
+    );
     this.#edition = edition;
     this.#changed();
   }

@@ -10,10 +10,10 @@ import { queryTerms, textTerms, wordsOf } from "./terms.ts";
  * The most that an everyday word can weigh, where a word found in one passage weighs 1. A few sources lack many
  * everyday words by chance, and such a lack says little. The lists are SCOWL's sizes 10 and 20.
  */
-const CEILINGS = new Map([
-  ...common.map((word) => [word, 0.35] as const),
-  ...commonest.map((word) => [word, 0.2] as const),
-]);
+const CEILINGS: [string[], number][] = [
+  [commonest, 0.2],
+  [common, 0.35],
+];
 /** Passages imagined beside the real ones, so that a term in both of two passages still has some weight. */
 const IMAGINED_PASSAGES = 20;
 const MENTIONED_ONCE = 0.7;
@@ -41,7 +41,9 @@ interface Reading {
 }
 
 export function ceilingOf(word: string): number {
-  return CEILINGS.get(word.toLowerCase()) ?? 1;
+  const lower = word.toLowerCase();
+  // A search asks about a few words, so a map of the lists would cost more than it saves.
+  return CEILINGS.find(([words]) => words.includes(lower))?.[1] ?? 1;
 }
 
 function sum(values: Iterable<number>): number {

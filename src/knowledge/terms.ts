@@ -14,7 +14,7 @@ const STOP_WORDS = new Set(
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー`;
 const DICTIONARY = String.raw`\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
-const WORD = /[\p{L}\p{M}\p{N}]+(?:(?<=[a-z])(?:\+\+|#))?/giu;
+const WORD = /[\p{L}\p{M}\p{N}]+(?:(?<=[A-Za-z])(?:\+\+|#))?/gu;
 /** The same for ASCII. A pattern with Unicode properties takes milliseconds to compile. */
 const ASCII_WORD = /[a-z0-9]+(?:(?<=[a-z])(?:\+\+|#))?/gi;
 const SCRIPT_RUN = new RegExp(`([${UNSPACED}]+)|([${DICTIONARY}]+)|[^${UNSPACED}${DICTIONARY}]+`, "gu");
@@ -30,7 +30,7 @@ const INVISIBLE = /\xad|\u200d|\u2060|\p{Variation_Selector}/gu;
 const ASCII = /^[\t\n -~]*$/;
 const PLAIN = /^[A-Za-z][a-z]*$/;
 const LINK_TARGET = /\]\((?:[^()\s]|\([^()\s]*\))*\)/g;
-const MOST_REMEMBERED = 200_000;
+const MOST_REMEMBERED = 30_000;
 
 interface Analysis {
   /** One for each word. */

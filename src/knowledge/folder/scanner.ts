@@ -38,8 +38,8 @@ export interface Scan {
 export function fileAt(root: string, id: string): FolderFile | undefined {
   const stats = lstatSync(`${root}/${id}`, { throwIfNoEntry: false });
   if (!stats?.isFile()) return undefined;
-  // Whole microseconds are written out far sooner than fractions.
-  const version = `${stats.size} ${Math.round((stats.mtimeMs % 1e6) * 1e3)} ${Math.round((stats.ctimeMs % 1e6) * 1e3)} ${Math.floor(stats.ctimeMs / 1e6)}`;
+  // Small whole numbers are written out far sooner than fractions. These are the low bits of the microseconds.
+  const version = `${stats.size} ${(stats.mtimeMs * 1000) | 0} ${(stats.ctimeMs * 1000) | 0}`;
   return { id, version, changedAt: stats.ctimeMs };
 }
 
