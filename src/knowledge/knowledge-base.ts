@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import path from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Settings } from "../config/settings.ts";
@@ -66,7 +66,10 @@ export class KnowledgeBase {
     this.#settings = settings;
     this.#listener = listener;
     const name = `${slug(path.basename(this.root), 30)}-${sha256(this.root).slice(0, 16)}.db`;
-    this.#index = new PassageIndex(path.join(settings.places.cache, "knowledge", name));
+    const indexes = path.join(settings.places.cache, "knowledge");
+    // An index holds the documents' text, which other users may have no right to read.
+    mkdirSync(indexes, { recursive: true, mode: 0o700 });
+    this.#index = new PassageIndex(path.join(indexes, name));
     this.#scanner = new Scanner(this.root);
   }
 
