@@ -80,6 +80,10 @@ test("text survives any nesting, in order", () => {
   );
 });
 
+test("a page past the limit on elements is refused", () => {
+  expect(() => readHtml("<br>".repeat(2_000_001))).toThrow("2 million elements");
+});
+
 test("paragraphs in elements that are never closed are all kept", () => {
   const lines = Array.from(
     { length: 2000 },

@@ -1,11 +1,13 @@
 // Builds the tree from htmlparser2's tokens. Its own Parser is not used, as that takes quadratic time on deep nesting.
 import { decodeHTML, decodeHTMLAttribute } from "entities/decode";
 import { Tokenizer, type TokenizerCallbacks } from "htmlparser2";
-import { type AttributeName, KNOWN_ATTRIBUTES, noAttributes } from "./attributes.ts";
+import { NovaError } from "../../core/errors.ts";
+import { type AttributeName, type Attributes, KNOWN_ATTRIBUTES, noAttributes } from "./attributes.ts";
 import { BLOCKS, createElement, type Element, HEADINGS, setOf } from "./tree.ts";
 
 /** Deeper elements are attached further up, so every later pass may recurse. */
-export const MAX_DEPTH = 160;
+const MAX_DEPTH = 160;
+const MAX_ELEMENTS = 2_000_000;
 
 const VOID = setOf("area base basefont br col embed frame hr img input keygen link meta param source track wbr");
 const RAW_TEXT = setOf("script style xmp iframe noembed noframes plaintext");
@@ -61,6 +63,7 @@ class TreeBuilder implements TokenizerCallbacks {
   readonly root = createElement("body", {});
   private current = this.root;
   private depth = 0;
+  private count = 0;
   private foreignDepth = 0;
   private tag = "";
   private attributes = noAttributes();
@@ -116,7 +119,7 @@ class TreeBuilder implements TokenizerCallbacks {
       // A stray </span> does not end the block that it is in.
       if (tag === "span" && BLOCKS.has(open.tag)) break;
     }
-    if (tag === "p" || tag === "br") this.current.children.push(createElement(tag, {}, this.current));
+    if (tag === "p" || tag === "br") this.append(tag, noAttributes());
   }
 
   isInForeignContext(): boolean {
@@ -147,12 +150,18 @@ class TreeBuilder implements TokenizerCallbacks {
 
     if (isEmpty && this.isInForeignContext() && SHAPES.has(tag)) return;
 
-    const element = createElement(tag, attributes, this.current);
-    this.current.children.push(element);
+    const element = this.append(tag, attributes);
     if (isEmpty) return;
     this.current = element;
     this.depth++;
     if (FOREIGN.has(tag)) this.foreignDepth++;
+  }
+
+  private append(tag: string, attributes: Attributes): Element {
+    if (++this.count > MAX_ELEMENTS) throw new NovaError("the page has over 2 million elements. Split it into parts");
+    const element = createElement(tag, attributes, this.current);
+    this.current.children.push(element);
+    return element;
   }
 
   private leaveUnclosedDrawing(): void {

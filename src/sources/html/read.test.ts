@@ -33,6 +33,11 @@ describe("content", () => {
     });
   });
 
+  test("a question keeps an answer of two words", () => {
+    const html = `<div class="post-text">${paragraphs(1)}</div><div class="answer"><div class="post-text">Use x.</div></div>`;
+    expect(readHtml(html, "https://sea.test/questions/1").markdown).toBe(`${prose(1)}\n\n---\n\nUse x.`);
+  });
+
   test("a listing keeps its cards", () => {
     const { markdown } = readHtml(site(`<main><h1>Tides</h1><div>${times(5, card)}</div></main>`));
     expect(markdown).toBe(times(5, (n) => `### [The story numbered ${n}](/${n})\n\n${prose(`story ${n}`)}\n\n`).trim());

@@ -110,7 +110,9 @@ function findPosts(page: Element, pattern: RegExp): Element[] {
     return true;
   });
   const worth = (posts: Element[]) => posts.reduce((sum, { prose, size }) => sum + prose - (size - prose) / 2 + 20, 0);
-  const several = [...kinds.values()].filter((posts) => posts.filter(({ prose }) => prose > 0).length > 1);
+  // Under a telling name, a reply of two words is still a reply.
+  const counts = (post: Element) => post.prose > 0 || pattern === POST_NAMES[0];
+  const several = [...kinds.values()].filter((posts) => posts.filter(counts).length > 1);
   return several.sort((a, b) => worth(b) - worth(a))[0] ?? [];
 }
 
