@@ -15,7 +15,7 @@ const TAIL = 0.25;
 const LEAST_FIT = 0.35;
 const JUDGED = 5;
 /** Or if one reaches this closeness in meaning. */
-const LEAST_CLOSENESS = 0.28;
+const LEAST_CLOSENESS = 0.25;
 
 function fits(index: PassageIndex, query: Query, ranked: Scored[]): boolean {
   if (query.phrases.length > 0) return true;
