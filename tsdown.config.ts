@@ -17,6 +17,7 @@ export default defineConfig({
     // Its default build hides its `require` calls from the bundler, and fails at run time.
     "jsonc-parser": "jsonc-parser/lib/esm/main.js",
     "@modelcontextprotocol/server/_shims": path.resolve("src/serve/sdk-shims.ts"),
+    "@modelcontextprotocol/client/_shims": path.resolve("src/host/connections/sdk-shims.ts"),
   },
   // Each file costs as much to open as many kilobytes do to parse, so the small ones that all commands need go together.
   outputOptions: {

@@ -5,6 +5,7 @@ export { NovaError, UsageError } from "./core/errors.ts";
 export type { Event } from "./core/event.ts";
 export type { Policy, PolicyQuestion, Rules, Verdict } from "./core/policy.ts";
 export { type Answer, type Context, type Pause, type Tool, type ToolDefinition, tool } from "./core/tool.ts";
+export { type Connected, type ConnectOptions, connect } from "./host/connections/library.ts";
 export type { Chunk } from "./knowledge/chunks.ts";
 export type { IndexReport, SearchHit, SearchOptions } from "./knowledge/knowledge-base.ts";
 export { type Knowledge, type KnowledgeOptions, knowledge } from "./knowledge/library.ts";

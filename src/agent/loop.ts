@@ -1,14 +1,16 @@
 // The one loop, for chat and agents alike: ask the model, run its calls through the gate, and ask again.
+
 import path from "node:path";
 import type { ModelMessage, ToolResultPart } from "ai";
 import { estimateTokenCount } from "tokenx";
 import { NovaError, UsageError } from "../core/errors.ts";
 import type { Context, Ended, Tool } from "../core/tool.ts";
 import { insideOf } from "../host/context.ts";
-import { type Conversation, converse, type Reply, replyTokensOf, tokensOf } from "../models/converse.ts";
+import { type Conversation, converse, type Reply, replyTokensOf } from "../models/converse.ts";
 import { TooLongError } from "../models/failures.ts";
 import { Model } from "../models/model.ts";
 import { HOW_TO_NAME_A_MODEL, modelFor, PROVIDERS } from "../models/providers.ts";
+import { tokensOf } from "../models/tokens.ts";
 import type { AgentDefinition, AgentInput } from "./agent.ts";
 import { answerToolFor, parseAnswer } from "./answer.ts";
 import { DEFAULT_MEMORY, type Memory, recall } from "./memory.ts";

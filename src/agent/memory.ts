@@ -1,11 +1,13 @@
 // A conversation as the model remembers it: a running summary, and the latest turns whole.
+
 import type { ModelMessage } from "ai";
 import { sliceByTokens } from "tokenx";
 import { NovaError } from "../core/errors.ts";
 import type { Context } from "../core/tool.ts";
 import { insideOf } from "../host/context.ts";
-import { type Conversation, type Reply, tokensOf } from "../models/converse.ts";
+import type { Conversation, Reply } from "../models/converse.ts";
 import { delimited } from "../models/prompt.ts";
+import { tokensOf } from "../models/tokens.ts";
 import type { ConversationKey, Turn } from "../runs/conversations.ts";
 import { transcriptOf } from "./messages.ts";
 

@@ -1,7 +1,8 @@
 // Reading and trimming a conversation's messages. Nothing here parts a call from its result.
+
 import type { ModelMessage, ToolResultPart } from "ai";
 import { clip } from "../core/text.ts";
-import { tokensOf } from "../models/converse.ts";
+import { tokensOf } from "../models/tokens.ts";
 
 const ELIDED = "[Left out to save room. Call the tool again if you need it.]";
 

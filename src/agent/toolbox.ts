@@ -1,11 +1,13 @@
 // What the model is told of its tools. The list changes as seldom as it can, and only at its end, for prompt caching.
+
 import * as z from "zod";
 import { jsonSchemaOf } from "../core/schema.ts";
 import { clip, count, oneLine } from "../core/text.ts";
 import type { Context, Declaration, Tool } from "../core/tool.ts";
-import { type Definition, tokensOf } from "../models/converse.ts";
+import type { Definition } from "../models/converse.ts";
 import type { ModelProvider } from "../models/providers.ts";
 import { legalName, repairSchema } from "../models/schema-repair.ts";
+import { tokensOf } from "../models/tokens.ts";
 
 export const DEFAULT_TOOL_SEARCH_TOKENS = 6000;
 export const SEARCH_TOOL = "search_tools";

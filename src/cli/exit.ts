@@ -3,7 +3,7 @@ export const EXIT = { done: 0, failed: 1, usage: 2, paused: 3, interrupted: 130 
 /** Aborts on the first Ctrl-C or termination request, so that the command can save and stop. A second one ends it. */
 export function interruption(): AbortSignal {
   const controller = new AbortController();
-  for (const name of ["SIGINT", "SIGTERM"]) {
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) {
     process.on(name, () => (controller.signal.aborted ? process.exit(EXIT.interrupted) : controller.abort()));
   }
   return controller.signal;

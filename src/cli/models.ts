@@ -5,17 +5,17 @@ import { checkModels, modelOnOffer } from "../models/providers.ts";
 import { isInteractive, note } from "./output.ts";
 
 /** With no model named, offers the one whose key is set, once. Then checks that those named can be used. */
-export async function settleModel(settings: Settings): Promise<void> {
+export async function settleModel(settings: Settings, { quietly = false } = {}): Promise<void> {
   const offer = modelOnOffer(settings);
   const isUnsettled = !settings.model && Object.keys(settings.models ?? {}).length === 0;
   if (isUnsettled && offer && isInteractive()) {
     const [{ confirm }, { saveSetting }] = await Promise.all([import("./questions.ts"), import("../config/save.ts")]);
     const agreed = await confirm(
-      `A key is set for ${offer}. Use it? It would be sent passages of your sources, and costs money.`,
+      `A key is set for ${offer}. Use it? It would be sent your text and passages of your sources, and costs money.`,
     );
     settings.model = agreed ? offer : "none";
     note(`Saved "model": "${settings.model}" in ${saveSetting(settings.places, "model", settings.model)}`);
-  } else if (isUnsettled) {
+  } else if (isUnsettled && !quietly) {
     note(`Working without a model. To use one: --model ${offer ?? "PROVIDER:NAME"}, or NOVA_MODEL.`);
   }
   checkModels(settings);

@@ -12,10 +12,15 @@ export function print(text: string): void {
   process.stdout.write(`${printable(text)}\n`);
 }
 
-/** Control characters are escaped rather than dropped, so the value stays exact. */
+/** Control and invisible characters are escaped rather than dropped, so the value stays exact and all of it shows. */
+export function visibleJson(value: unknown): string {
+  const escaped = (text: string): string =>
+    text.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return JSON.stringify(value ?? null, null, 2).replace(/[^\P{Cc}\n]|\p{Cf}/gu, escaped);
+}
+
 export function printJson(value: unknown): void {
-  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  process.stdout.write(`${JSON.stringify(value, null, 2).replace(CONTROLS, escaped)}\n`);
+  process.stdout.write(`${visibleJson(value)}\n`);
 }
 
 /** Progress, a warning or an error, on stderr. */

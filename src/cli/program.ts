@@ -106,10 +106,34 @@ export function program(): Command {
     .option("--model <provider:name>", "the model that answers; `none` turns it off")
     .action(action(() => import("./commands/ask.ts")));
 
+  const transport = (): Option =>
+    new Option("--transport <kind>", "how to reach Nova's own server")
+      .choices(["in-memory", "stdio"])
+      .default("in-memory");
+
+  withResearchSetup(nova.command("chat"))
+    .description("chat with a model that uses the tools of any MCP servers")
+    .option("-p, --print <text>", "answer this once, and exit; `-` reads it from stdin")
+    .option("--continue", "go on with the latest conversation")
+    .option("--agent <file:export>", "chat with an agent of your own")
+    .addOption(transport())
+    .option("--json", "with -p, print the answer as JSON")
+    .action(action(() => import("./commands/chat.ts")));
+
+  withResearchSetup(nova.command("call"))
+    .description("call one tool, through the gate")
+    .argument("<tool>", "SERVER__TOOL, or a bare name that only one server has")
+    .argument("[json]", "its arguments; `-` reads them from stdin")
+    .addOption(transport())
+    .option("--json", "print the whole result as JSON")
+    .action(action(() => import("./commands/call.ts")));
+
   withResearchSetup(nova.command("serve"))
     .description("be an MCP server for another host")
     .argument("[target...]", "what to serve: research (the default), or folders to search")
     .addOption(new Option("--transport <kind>", "how the host connects").choices(["stdio"]).default("stdio"))
+    // `nova chat --transport stdio` passes this: its own gate has applied the policy.
+    .addOption(new Option("--policy-by-host").hideHelp())
     .option("--describe", "print the tools, resources and prompts as JSON, and exit")
     .action(action(() => import("./commands/serve.ts")));
 
@@ -123,9 +147,10 @@ export function program(): Command {
 
   nova
     .command("resume")
-    .description("answer a paused run, and go on with it")
+    .description("answer a paused run, or go on with one that was cut short")
     .argument("<id>", "the run")
     .addOption(new Option("--approve", "answer yes").conflicts("deny"))
+    .addOption(new Option("--always", "answer yes, and ask no more about this server's tool").conflicts("deny"))
     .option("--deny", "answer no")
     .option("--input <text>", "answer in your own words; with --deny, the reason")
     .option("--json", "print the result as JSON")

@@ -21,7 +21,7 @@ const MARKS: Record<Exclude<ItemEvent["status"], "started">, { word: string; sig
 function closingLine(outcome: Outcome): string | undefined {
   if (outcome.status === "failed" && !outcome.output) return outcome.badInput ? undefined : outcome.error;
   if (outcome.status !== "done" && outcome.status !== "failed") return undefined;
-  const { status, message } = outcome.output as { status?: string; message?: string };
+  const { status, message } = (outcome.output ?? {}) as { status?: string; message?: string };
   return status === "skipped" ? undefined : message;
 }
 
@@ -31,8 +31,7 @@ export interface Progress {
   clear(): void;
 }
 
-/** `quiet` names the tools whose closing words the command gives itself. */
-export function openProgress(quiet: string[] = []): Progress {
+export function openProgress(isQuiet: (tool: string) => boolean = () => false): Progress {
   const stream = process.stderr;
   const live = stream.isTTY && process.env.TERM !== "dumb" ? createLogUpdate(stream, { showCursor: true }) : undefined;
   const paint = (colour: Colour, text: string): string => (live && stream.hasColors() ? styleText(colour, text) : text);
@@ -69,10 +68,11 @@ export function openProgress(quiet: string[] = []): Progress {
   return {
     show(event) {
       if (event.type === "item") showItem(event);
+      if (event.type === "progress" && event.message) write(`  ${printable(oneLine(event.message))}`);
       const line =
         event.type === "notice"
           ? event.message
-          : event.type === "tool-end" && !quiet.includes(event.tool) && closingLine(event.outcome);
+          : event.type === "tool-end" && !isQuiet(event.tool) && closingLine(event.outcome);
       if (line) write(printable(line));
     },
     clear() {

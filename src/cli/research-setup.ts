@@ -27,14 +27,14 @@ export function researchOrigin(flags: SetupFlags, folders?: string[]): ResearchO
   return { module: "research", options: { cwd: process.cwd(), flags, folders } };
 }
 
-export async function researchSetup(flags: SetupFlags, cwd = process.cwd()): Promise<Setup> {
+export async function researchSetup(flags: SetupFlags, cwd = process.cwd(), needsServers = false): Promise<Setup> {
   const root = path.resolve(cwd, flags.root ?? ".");
   if (!statSync(root, { throwIfNoEntry: false })?.isDirectory())
     throw new UsageError(`--root ${root}: no such folder.`);
   const settings = await settingsFrom(
     flags,
     { search: flags.search === false ? "none" : flags.search, model: flags.model, budgetUsd: flags.budget },
-    cwd,
+    { cwd, needsServers },
   );
   return { settings, root, refresh: flags.refresh, maxTokens: flags.maxTokens };
 }

@@ -1,5 +1,5 @@
 import type { Config } from "../config/schema.ts";
-import { loadSettings, type Settings } from "../config/settings.ts";
+import { loadSettings, type Settings, type SettingsOptions } from "../config/settings.ts";
 import { isInteractive, note } from "./output.ts";
 
 /** The flags that several commands share. */
@@ -11,12 +11,16 @@ export interface CommonFlags {
 
 async function agree(file: string, settings: string[]): Promise<boolean> {
   const { confirm } = await import("./questions.ts");
-  return confirm(`${file} names these addresses. Use them?\n${settings.join("\n")}`);
+  return confirm(`${file} has these settings. Use them?\n${settings.join("\n")}`);
 }
 
-export function settingsFrom(flags: CommonFlags, overrides: Config = {}, cwd?: string): Promise<Settings> {
+export function settingsFrom(
+  flags: CommonFlags,
+  overrides: Config = {},
+  options: Pick<SettingsOptions, "cwd" | "needsServers"> = {},
+): Promise<Settings> {
   return loadSettings({
-    cwd,
+    ...options,
     config: flags.config,
     overrides: { allowHosts: flags.allowHost, ...overrides },
     agree: isInteractive() ? agree : undefined,

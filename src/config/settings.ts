@@ -28,11 +28,13 @@ export interface SettingsOptions {
   overrides?: Config;
   cwd?: string;
   env?: Env;
+  /** The caller will connect to servers, so it is worth asking about those of the working folder. */
+  needsServers?: boolean;
   agree?: Agree;
   warn?: (message: string) => void;
 }
 
-const KEY_VARIABLE = /_API_KEY$|^(GITHUB_TOKEN|GH_TOKEN|NOVA_TOKEN|NOVA_MODEL|NOVA_EMBEDDING_MODEL)$/;
+const KEY_VARIABLE = /(^|_)(KEY|TOKEN|SECRET|PASSWORD)$|^NOVA_(EMBEDDING_)?MODEL$/;
 const ENDPOINT_VARIABLE = /^NOVA_\w+_URL$/;
 
 export async function loadSettings(options: SettingsOptions = {}): Promise<Settings> {
@@ -42,7 +44,7 @@ export async function loadSettings(options: SettingsOptions = {}): Promise<Setti
   async function mayUse(file: string, endpoints: string[], otherwise: string): Promise<boolean> {
     if (endpoints.length === 0 || path.dirname(file) === places.config) return true;
     const { isTrusted } = await import("./trust.ts");
-    if (await isTrusted(places, file, endpoints, options.agree)) return true;
+    if (await isTrusted(places, { file, part: "addresses", settings: endpoints }, options.agree)) return true;
     options.warn?.(`${file} names addresses that you have not agreed to. ${otherwise}`);
     return false;
   }
@@ -56,19 +58,35 @@ export async function loadSettings(options: SettingsOptions = {}): Promise<Setti
     return Object.fromEntries([...variables.filter(([name]) => KEY_VARIABLE.test(name)), ...(agreed ? endpoints : [])]);
   }
 
+  /** Servers are commands, and an allow rule lets other servers' tools run, so both need agreement. */
+  async function withAgreedServers(file: string, config: Config): Promise<Config> {
+    const { mcpServers = {}, policy } = config;
+    const servers = Object.entries(mcpServers).map(([name, entry]) => `server ${name}: ${JSON.stringify(entry)}`);
+    const settings = [...servers, ...(policy?.allow ?? []).map((pattern) => `runs without asking: ${pattern}`)];
+    if (settings.length === 0 || path.dirname(file) === places.config) return config;
+    const { isTrusted } = await import("./trust.ts");
+    if (await isTrusted(places, { file, part: "servers", settings }, options.needsServers ? options.agree : undefined))
+      return config;
+    if (options.needsServers)
+      options.warn?.(
+        `${file} names servers or allow rules that you have not agreed to. They are ignored: agree once in a terminal, or name it with --config.`,
+      );
+    return { ...config, mcpServers: undefined, policy: { ...policy, allow: undefined } };
+  }
+
   async function folderConfig(): Promise<Config> {
     const file = path.resolve(cwd, options.config ?? "nova.json");
-    const config = await readConfig(file);
+    const config = await readConfig(file, cwd);
     if (options.config && !config) throw new UsageError(`${file}: no such config file.`);
     if (options.config || !config) return config ?? {};
     const otherwise = "Only its ask and deny rules are used: agree once in a terminal, or name it with --config.";
-    if (await mayUse(file, endpointsOf(config), otherwise)) return config;
+    if (await mayUse(file, endpointsOf(config), otherwise)) return withAgreedServers(file, config);
     // The file's other choices go too: without its address, a provider that it chooses would mean another service.
     return { policy: { ask: config.policy?.ask, deny: config.policy?.deny } };
   }
 
   const env = { ...(await variablesIn(places.config)), ...(await variablesIn(cwd)), ...withValues(given) };
-  const user = (await readConfig(path.join(places.config, "nova.json"))) ?? {};
+  const user = (await readConfig(path.join(places.config, "nova.json"), cwd)) ?? {};
   return { ...merge([user, await folderConfig(), fromEnvironment(env), options.overrides ?? {}]), env, places };
 }
 
@@ -77,9 +95,9 @@ function textOf(file: string): string | undefined {
   return statSync(file, { throwIfNoEntry: false })?.isFile() ? new TextDecoder().decode(readFileSync(file)) : undefined;
 }
 
-async function readConfig(file: string): Promise<Config | undefined> {
+async function readConfig(file: string, cwd: string): Promise<Config | undefined> {
   const text = textOf(file);
-  return text === undefined ? undefined : (await import("./file.ts")).parseConfig(file, text);
+  return text === undefined ? undefined : (await import("./file.ts")).parseConfig(file, text, cwd);
 }
 
 function fromEnvironment(env: Env): Config {
@@ -123,6 +141,7 @@ function merge(layers: Config[]): Omit<Settings, "env" | "places"> {
       (models, layer) => ({ ...(layer.model === "none" ? {} : models), ...layer.models }),
       {},
     ),
+    mcpServers: Object.assign({}, ...layers.map((layer) => layer.mcpServers)),
     prices: Object.assign({}, ...layers.map((layer) => layer.prices)),
     services: mergeEach(layers.map((layer) => layer.services)),
     providers: mergeEach(layers.map((layer) => layer.providers)),

@@ -1,4 +1,5 @@
 // One streamed reply in a conversation. The SDK is given no handlers: tool calls come back as data, for the gate.
+
 import {
   type AssistantModelMessage,
   type JSONSchema7,
@@ -11,9 +12,7 @@ import { estimateTokenCount } from "tokenx";
 import type { Event, Spending } from "../core/event.ts";
 import type { JsonSchema } from "../core/schema.ts";
 import type { Model } from "./model.ts";
-
-/** What providers count for one image, give or take. */
-const IMAGE_TOKENS = 1500;
+import { tokensOf } from "./tokens.ts";
 
 export interface Definition {
   name: string;
@@ -38,15 +37,6 @@ export interface Reply {
   /** It reached the limit on its length. */
   isCut: boolean;
   spending: Spending;
-}
-
-export function tokensOf(value: unknown): number {
-  let images = 0;
-  const text = JSON.stringify(value, (key, part) => {
-    images += Number(part?.type === "file");
-    return part?.type === "file" || key === "providerOptions" ? undefined : part;
-  });
-  return estimateTokenCount(text) + images * IMAGE_TOKENS;
 }
 
 /** The longest reply to ask for. */

@@ -19,7 +19,7 @@ export interface ResearchFlags extends SetupFlags {
 }
 
 /** The tools whose closing words are part of the command's own. */
-export const QUIET = ["research", "create_research_file"];
+export const isQuiet = (tool: string): boolean => tool === "research" || tool === "create_research_file";
 
 function summaryOf({ sources, sections, file }: Research): string {
   const failed = sources.filter(({ status }) => status === "failed");
@@ -67,7 +67,7 @@ export async function run(target: string | undefined, given: ResearchFlags): Pro
   const gate = new Gate([workflow(setup)], setup.settings, researchOrigin(flags));
   try {
     const input = { research_directory: folder, rounds: flags.rounds, review: flags.review };
-    return reportResearch(await drive((caller) => gate.call("research", input, caller), QUIET), flags);
+    return reportResearch(await drive((caller) => gate.call("research", input, caller), isQuiet), flags);
   } finally {
     gate.close();
   }

@@ -1,46 +1,81 @@
 import { UsageError } from "../../core/errors.ts";
+import type { Answer } from "../../core/tool.ts";
 import { Gate } from "../../host/gate.ts";
 import { researchTools } from "../../research/tools.ts";
 import { workflow } from "../../research/workflow.ts";
-import { EXIT } from "../exit.ts";
+import type { StoredRun } from "../../runs/log.ts";
 import { serveFolders } from "../folder-targets.ts";
-import { printJson } from "../output.ts";
+import type { HostOrigin } from "../hosting.ts";
 import { type ResearchOrigin, researchSetup } from "../research-setup.ts";
-import { drive, reportUnfinished } from "../run.ts";
+import { drive, reportResult } from "../run.ts";
 import { findRun, withRunLog } from "../stored-run.ts";
-import { QUIET, reportResearch } from "./research.ts";
+import { isQuiet, reportResearch } from "./research.ts";
 
 interface ResumeFlags {
   approve?: boolean;
+  always?: boolean;
   deny?: boolean;
   input?: string;
   json?: boolean;
 }
 
-export async function run(id: string, { approve, deny, input, json }: ResumeFlags): Promise<number> {
-  if (!approve && !deny && input === undefined)
-    throw new UsageError("Give an answer: --approve, --deny or --input TEXT.");
-  const stored = await withRunLog((log) => findRun(log, id));
-  if (stored.outcome?.status !== "paused") throw new UsageError(`Run ${id} is not paused: it is ${stored.status}.`);
-  if (stored.outcome.pause.kind === "approval" && !approve && !deny)
-    throw new UsageError(`Run ${id} waits for --approve or --deny.`);
+type Resume = (stored: StoredRun, answer: Answer | undefined, flags: ResumeFlags) => Promise<number>;
 
-  const { cwd, flags, folders = [] } = (stored.origin as ResearchOrigin).options;
-  const setup = await researchSetup(flags, cwd);
-  const served = serveFolders(folders, setup.settings, cwd);
-  const gate = new Gate(
-    [workflow(setup), ...Object.values(researchTools(setup)), ...served.definition.tools],
-    setup.settings,
-    stored.origin,
-  );
-  try {
-    const result = await drive((caller) => gate.resume(stored, { approved: !deny, text: input }, caller), QUIET);
-    if (stored.tool === "research") return reportResearch(result, { ...flags, json });
-    if (result.status !== "done") return reportUnfinished(result, json);
-    printJson(result.output);
-    return EXIT.done;
-  } finally {
-    await served.close();
-    gate.close();
-  }
+/** How to set a run's tools up again, by the module that its origin names. */
+const RESUMERS: Record<string, Resume> = {
+  async research(stored, answer, { json }) {
+    const { cwd, flags, folders = [] } = (stored.origin as ResearchOrigin).options;
+    const setup = await researchSetup(flags, cwd);
+    const served = serveFolders(folders, setup.settings, cwd);
+    const gate = new Gate(
+      [workflow(setup), ...Object.values(researchTools(setup)), ...served.definition.tools],
+      setup.settings,
+      stored.origin,
+    );
+    try {
+      const result = await drive((caller) => gate.resume(stored, answer, caller), isQuiet);
+      return stored.tool === "research" ? reportResearch(result, { ...flags, json }) : reportResult(result, json);
+    } finally {
+      await served.close();
+      gate.close();
+    }
+  },
+  async chat(stored, answer, { json }) {
+    const { answerOnce } = await import("./chat.ts");
+    return answerOnce(stored.origin as HostOrigin, json, ({ gate }, caller) => gate.resume(stored, answer, caller));
+  },
+  async call(stored, answer, { json }) {
+    const { withGateFor } = await import("./call.ts");
+    const result = await withGateFor(stored.tool, stored.origin as HostOrigin, (gate) =>
+      drive(
+        (caller) => gate.resume(stored, answer, caller),
+        () => true,
+      ),
+    );
+    return reportResult(result, json);
+  },
+};
+
+/** A run that was cut short needs no answer. */
+function answerFrom(
+  { id, status, outcome }: StoredRun,
+  { approve, always, deny, input }: ResumeFlags,
+): Answer | undefined {
+  if (status === "interrupted" || status === "cancelled") return undefined;
+  if (outcome?.status !== "paused") throw new UsageError(`Run ${id} is not paused: it is ${status}.`);
+  const { kind } = outcome.pause;
+  const isYesOrNo = Boolean(approve || always || deny);
+  if (kind === "ask" && !deny && input === undefined)
+    throw new UsageError(`Run ${id} waits for --input TEXT, or --deny.`);
+  if (kind !== "ask" && !isYesOrNo && (kind !== "review" || input === undefined))
+    throw new UsageError(`Run ${id} waits for --approve or --deny.`);
+  return { approved: !deny, always, text: input };
+}
+
+export async function run(id: string, flags: ResumeFlags): Promise<number> {
+  const stored = await withRunLog((log) => findRun(log, id));
+  const answer = answerFrom(stored, flags);
+  const resume = RESUMERS[stored.origin.module];
+  if (!resume) throw new UsageError(`Run ${id} was started by a program, which can go on with it by calling resume().`);
+  return resume(stored, answer, flags);
 }

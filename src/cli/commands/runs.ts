@@ -2,7 +2,7 @@ import { clip, oneLine } from "../../core/text.ts";
 import type { Entry, StoredRun } from "../../runs/log.ts";
 import { EXIT } from "../exit.ts";
 import { print, printJson } from "../output.ts";
-import { pauseText } from "../run.ts";
+import { howToAnswer } from "../run.ts";
 import { findRun, withRunLog } from "../stored-run.ts";
 
 interface RunsFlags {
@@ -26,10 +26,7 @@ function entryLine(entry: Entry): string[] {
 }
 
 function details(run: StoredRun, entries: Entry[]): string {
-  const waiting =
-    run.outcome?.status === "paused"
-      ? [pauseText(run.outcome.pause), `To go on: nova resume ${run.id} --approve (or --deny)`]
-      : [];
+  const waiting = run.outcome?.status === "paused" ? [howToAnswer(run.id, run.outcome.pause)] : [];
   return [row(run), ...entries.flatMap(entryLine), ...waiting].join("\n");
 }
 

@@ -9,10 +9,12 @@ import { researchOrigin, researchSetup, type SetupFlags } from "../research-setu
 
 interface ServeFlags extends SetupFlags {
   describe?: boolean;
+  policyByHost?: boolean;
 }
 
 export async function run(targets: string[], flags: ServeFlags): Promise<number> {
   const setup = await researchSetup(flags);
+  if (flags.policyByHost) setup.settings.policy = {};
   if (setup.settings.model) (await import("../../models/providers.ts")).checkModels(setup.settings);
   const names = targets.filter((target) => target !== "research");
   const folders =

@@ -1,0 +1,24 @@
+import { existsSync } from "node:fs";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import { messageOf, UsageError } from "../core/errors.ts";
+
+/** Loads `FILE:EXPORT` or `PACKAGE:EXPORT`. The file may be TypeScript; with no export named, it is the default one. */
+export async function loadExport(target: string, cwd = process.cwd()): Promise<unknown> {
+  const [, given = target, name = "default"] = /^(.+):([\p{L}_$][\p{L}\p{N}_$]*)$/u.exec(target) ?? [];
+  const file = path.resolve(cwd, given);
+  const isFile = /\.[cm]?[jt]sx?$/.test(given);
+  if (isFile && !existsSync(file)) throw new UsageError(`${file}: no such file.`);
+
+  const { createJiti } = await import("jiti");
+  // A lone file can import Nova although nothing is installed beside it.
+  const alias = { "nova-agent": fileURLToPath(import.meta.resolve("nova-agent")) };
+  const jiti = createJiti(path.join(cwd, "index.js"), { alias, interopDefault: false });
+  const exports = await jiti.import<Record<string, unknown>>(isFile ? file : given).catch((error) => {
+    throw new UsageError(`${given} cannot be loaded: ${messageOf(error)}`, { cause: error });
+  });
+  if (exports[name] !== undefined) return exports[name];
+  throw new UsageError(
+    `${given} has no export named ${name}. It has: ${Object.keys(exports).join(", ") || "none"}. Name one as ${given}:EXPORT.`,
+  );
+}

@@ -1,0 +1,90 @@
+// One entry of `mcpServers`, from any host's file, as Nova connects to it.
+import { homedir } from "node:os";
+import path from "node:path";
+import * as z from "zod";
+import { UsageError } from "../core/errors.ts";
+import { describeIssues } from "../core/schema.ts";
+
+const text = z.union([z.string(), z.number(), z.boolean()]).transform(String);
+const texts = z.record(z.string(), text);
+
+const entrySchema = z.object({
+  command: z.string().optional(),
+  args: z.array(text).default([]),
+  env: texts.nullish(),
+  cwd: z.string().optional(),
+  url: z.string().optional(),
+  type: z.string().optional(),
+  headers: texts.optional(),
+  oauth: z
+    .object({
+      clientId: z.string().optional(),
+      clientSecret: z.string().optional(),
+      clientMetadataUrl: z.string().optional(),
+      scope: z.string().optional(),
+      callbackPort: z.int().optional(),
+    })
+    .optional(),
+  trusted: z.boolean().default(false),
+  connectTimeoutMs: z.int().positive().optional(),
+});
+
+export type ServerConfig = z.infer<typeof entrySchema>;
+export type ServerEntry = Partial<z.input<typeof entrySchema>> & Record<string, unknown>;
+type Env = Record<string, string | undefined>;
+
+/** `${VAR}`, `${VAR:-default}`, `${env:VAR}`, `${input:id}` and Continue's `${{ secrets.VAR }}`. */
+const VARIABLE = /\$\{\{\s*(?:secrets|env)\.(\w+)\s*\}\}|\$\{(?:(env|input):)?([\w./-]+?)(?::-([^}]*))?\}/g;
+
+function expand(value: unknown, env: Env, workspace: string): unknown {
+  if (Array.isArray(value)) return value.map((one) => expand(one, env, workspace));
+  if (typeof value === "object" && value)
+    return Object.fromEntries(Object.entries(value).map(([key, one]) => [key, expand(one, env, workspace)]));
+  if (typeof value !== "string") return value;
+  const known: Env = {
+    userHome: homedir(),
+    workspaceFolder: workspace,
+    workspaceFolderBasename: path.basename(workspace),
+    pathSeparator: path.sep,
+    "/": path.sep,
+  };
+  return value.replace(VARIABLE, (_, secret?: string, kind?: string, given?: string, fallback?: string) => {
+    // VS Code would ask for an input. Here it is a variable of the same name.
+    const name = secret ?? (kind === "input" ? given?.toUpperCase().replace(/\W/g, "_") : given) ?? "";
+    const found = (kind ? undefined : known[name]) ?? (env[name] || fallback);
+    if (found === undefined) throw new UsageError(`the variable ${name} is not set.`);
+    return found;
+  });
+}
+
+/** The names that Zed and Codex have for the same things. */
+function inNovasWords(entry: ServerEntry): ServerEntry {
+  const { path: program, ...old } = (typeof entry.command === "object" ? entry.command : {}) as { path?: string };
+  const variable = (name: unknown): string => `\${env:${name}}`;
+  const headers = {
+    ...(entry.http_headers as object),
+    ...Object.fromEntries(
+      Object.entries(entry.env_http_headers ?? {}).map(([header, name]) => [header, variable(name)]),
+    ),
+    ...(entry.bearer_token_env_var ? { Authorization: `Bearer ${variable(entry.bearer_token_env_var)}` } : {}),
+    ...(entry.requestOptions as { headers?: object } | undefined)?.headers,
+    ...entry.headers,
+  };
+  return { ...entry, ...(program && { command: program, ...old }), headers };
+}
+
+export function isSwitchedOff(entry: ServerEntry | undefined): boolean {
+  return entry?.disabled === true || entry?.enabled === false;
+}
+
+/** Throws with the reason alone, so that one bad entry fails only its own server. */
+export function serverConfig(entry: ServerEntry, env: Env, workspace: string): ServerConfig {
+  const known = Object.entries(inNovasWords(entry ?? {})).filter(([key]) => key in entrySchema.shape);
+  const result = entrySchema.safeParse(expand(Object.fromEntries(known), env, workspace));
+  if (!result.success) throw new UsageError(describeIssues(result.error.issues));
+  const { command, url } = result.data;
+  if (!command && !url) throw new UsageError("its entry has neither a command nor a url.");
+  if (url && !(/^https?:\/\//i.test(url) && URL.canParse(url)))
+    throw new UsageError("its url is no http or https address.");
+  return { ...result.data, cwd: path.resolve(workspace, result.data.cwd ?? ".") };
+}

@@ -1,0 +1,116 @@
+// One call of a connected server's tool, followed to its end if it becomes a task.
+import type {
+  CallToolResult,
+  ElicitRequest,
+  ElicitResult,
+  Tool as ListedTool,
+  RequestOptions,
+} from "@modelcontextprotocol/client";
+import * as z from "zod";
+import { NovaError } from "../../core/errors.ts";
+import type { Context } from "../../core/tool.ts";
+import type { Session } from "./session.ts";
+
+/** The gate has the real limit. */
+const NO_TIMEOUT_MS = 2 ** 31 - 1;
+
+export async function answerElicitation(
+  server: string,
+  params: ElicitRequest["params"],
+  context?: Context,
+): Promise<ElicitResult> {
+  const form = "url" in params ? { url: params.url } : { schema: params.requestedSchema };
+  const answer = await context?.elicit({ server, question: params.message, ...form });
+  if (!answer?.approved) return { action: answer ? "decline" : "cancel" };
+  return { action: "accept", ...("schema" in form && { content: (answer.values ?? {}) as ElicitResult["content"] }) };
+}
+
+async function followTask(
+  { tasks }: Session,
+  server: string,
+  taskId: string,
+  context: Context,
+): Promise<CallToolResult> {
+  const answered = new Set<string>();
+  try {
+    const task = await tasks.waitFor(taskId, {
+      signal: context.signal,
+      async onUpdate(update) {
+        context.progress(update.statusMessage ?? update.status);
+        for (const [id, request] of Object.entries(update.status === "input_required" ? update.inputRequests : {})) {
+          if (answered.has(id)) continue;
+          if (request.method !== "elicitation/create")
+            throw new NovaError(`its task needs ${request.method}, which Nova does not offer.`);
+          answered.add(id);
+          await tasks.update(taskId, {
+            [id]: await answerElicitation(server, request.params as ElicitRequest["params"], context),
+          });
+        }
+      },
+    });
+    if (task.status !== "completed")
+      throw new NovaError(task.status === "failed" ? String(task.error.message) : "its task was cancelled.");
+    return task.result as CallToolResult;
+  } catch (error) {
+    tasks.cancel(taskId).catch(() => {});
+    throw error;
+  }
+}
+
+/** Revision 2025-11-25 had tasks of another kind, which a tool may require. `tasks/result` waits for the end. */
+async function callAsOldTask(
+  { client }: Session,
+  params: object,
+  options: RequestOptions,
+  context: Context,
+): Promise<CallToolResult> {
+  const state = z.looseObject({
+    taskId: z.string(),
+    status: z.string(),
+    statusMessage: z.string().optional(),
+    pollInterval: z.number().optional(),
+  });
+  const { task } = await client.request(
+    { method: "tools/call", params: { ...params, task: {} } },
+    z.looseObject({ task: state }),
+    options,
+  );
+  const about = { taskId: task.taskId };
+  const poll = (): unknown =>
+    client.request({ method: "tasks/get", params: about }, state).then(
+      ({ status, statusMessage }) => context.progress(statusMessage ?? status),
+      () => {},
+    );
+  const timer = setInterval(poll, Math.max(250, task.pollInterval ?? 1000));
+  try {
+    return (await client.request(
+      { method: "tasks/result", params: about },
+      z.looseObject({}),
+      options,
+    )) as CallToolResult;
+  } catch (error) {
+    client.request({ method: "tasks/cancel", params: about }, state).catch(() => {});
+    throw error;
+  } finally {
+    clearInterval(timer);
+  }
+}
+
+export async function callTool(
+  session: Session,
+  server: string,
+  tool: ListedTool,
+  input: unknown,
+  context: Context,
+): Promise<CallToolResult> {
+  const params = { name: tool.name, arguments: input as Record<string, unknown> };
+  const options: RequestOptions = {
+    signal: context.signal,
+    timeout: NO_TIMEOUT_MS,
+    onprogress: ({ message = "", progress, total }) => context.progress(message, progress, total),
+  };
+  if (tool.execution?.taskSupport === "required")
+    return session.authorised(() => callAsOldTask(session, params, options, context));
+  const reply = await session.authorised(() => session.tasks.callTool(params, options));
+  return reply.kind === "result" ? reply.result : followTask(session, server, reply.task.taskId, context);
+}
