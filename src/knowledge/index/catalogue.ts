@@ -23,7 +23,7 @@ export class Catalogue {
   /** By row. */
   readonly owners: (Entry | undefined)[];
   passages = 0;
-  /** No row before this one is free. */
+  /** Where the search for free rows begins. */
   #firstFree = 1;
 
   constructor(entries: Entry[]) {
@@ -41,6 +41,8 @@ export class Catalogue {
       first = owner.first + owner.lengths.length;
       row = first - 1;
     }
+    // FTS5 writes out all that it has gathered whenever a row comes before the last.
+    this.#firstFree = first;
     return first;
   }
 
