@@ -38,3 +38,8 @@ test("a conclusion with a subtitle is not filled with quotes", async () => {
   const [{ quotes }] = await sectionsFor("- Conclusion: oolong in a samovar", files);
   expect(quotes).toHaveLength(1);
 });
+
+test("an image is no quote", async () => {
+  const files = { a: "[![Copper samovar](https://x.test/a.png)](https://x.test/shop)" };
+  expect(await sectionsFor("- Copper samovar", files)).toEqual([{ quotes: [], gaps: ["Copper samovar"] }]);
+});

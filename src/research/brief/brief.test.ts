@@ -125,6 +125,13 @@ describe("the outline", () => {
       "BRIEF\nAudience:\tcooks\nBackground\nPeople ask.\nOutline\nI.\tIntroduction\nII.\tOolong\n•\tRolling\nIII.\tMatcha\nSEO keywords: tea\nSources\n•\ta book",
     ],
     ["a list under a plain title", "Article brief\n\n- Oolong\n  - Rolling\n- Matcha"],
+    ["a list that an export escaped", "Outline\n\n1\\. Oolong\n\n\\- Rolling\n\n2\\. Matcha"],
+    ["a list of tasks", "## Outline\n- [ ] Oolong\n  - [x] Rolling\n- [ ] Matcha"],
+    ["full-width markers", "## 目次\n１．はじめに\n２．Oolong\n・Rolling\n３．Matcha"],
+    [
+      "named levels, among notes for the web",
+      "## Outline\nH2: Oolong\n- Rolling\n- Keep it upbeat.\nH2: Matcha\n## Things to avoid\n- Buzz\n## Call to action\nSign up\n## Competitor articles",
+    ],
     ["a symbol font's bullets", "\uf0b7\tOolong\no\tRolling\n\uf0b7\tMatcha"],
     [
       "in German",
@@ -198,6 +205,11 @@ https://x.test/a#part, https://x.test/a?utm_source=x, www.x.test/w and \`https:/
     const markdown =
       'Node.js, `Vue.js`, "Next.js", `package.json`, `/api/users`, and/or me@x.test ![a](https://x.test/a.png)\n<!-- https://x.test/old -->\n```\ncurl https://x.test/api\n```\nWrite "research.md".';
     expect(targets(markdown)).toEqual([]);
+  });
+
+  test("are not the system's folders that a sentence speaks of", () => {
+    const brief = parse("## Mounts\n\n- What /usr and `/etc/` hold");
+    expect([brief.references, brief.sections[0].points]).toEqual([[], ["What /usr and /etc/ hold"]]);
   });
 
   test("include a missing file that is plainly meant as one, so that it is reported", () => {

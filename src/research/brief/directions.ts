@@ -48,6 +48,7 @@ const WRITING_VERB = /(cover|mention|discuss|go|get|dive|explain|include|repeat|
 const ALWAYS_A_DIRECTION = anyOf(
   new RegExp(FORBIDS.source + WRITING_VERB.source),
   /^(pros|cons|pros and cons):$/,
+  /^keep (it|things) [\w ,-]{1,40}[.!]?$/,
   /^(transition|segue) (to|into|from|the reader)\b/,
   /^(end|close|finish) with an? (transition|call to action|question)\b/,
   /\b(under|at most|no more than) \d+ (lines|sentences|paragraphs|pages)\.?$/,

@@ -11,10 +11,12 @@ interface Item {
 }
 
 /** "o" is a bullet only before a tab, as it is a word too. Symbol fonts have their bullets in the private use area. */
-const BULLET = /^([-*+•●·–\uf0b7])[ \t]+/;
+const BULLET = /^(\\?[-*+•●·–\uf0b7](?=[ \t])|・)[ \t]*/;
 const SUB_BULLET = /^([◦○▪■\uf0a7]|[o§](?=\t))[ \t]+/;
 const DECIMAL = /^(\d{1,2}(?:\.\d{1,2})+)\.?[ \t]+/;
-const COUNTED = /^\(?(\d{1,9}|[a-z]|[ivx]+)[.)][ \t]+/i;
+/** An export to Markdown may have escaped the stop, and the full-width one needs no space after it. */
+const COUNTED = /^\(?(\p{Nd}{1,3}|[a-z]|[ivx]+)(?:\\?[.)][ \t]+|．(?!\p{Nd}))/iu;
+const CHECK_BOX = /^\[[ xX]\] +/;
 const RULE = /^([-*])(?:[ \t]*\1){2,}[ \t]*$/;
 const FENCE = /^(`{3,}(?!.*`)|~{3,})/;
 const LONGEST_TITLE = 40;
@@ -22,7 +24,7 @@ const DEEPEST = 8;
 
 /** "C." and "V." are markers only where they go on with a count, so "E. coli" begins no item. */
 function styleOfCount(marker: string, open: Item[]): Style | undefined {
-  if (/^\d/.test(marker)) return "number";
+  if (/^\p{Nd}/u.test(marker)) return "number";
   const isSmall = marker === marker.toLowerCase();
   const [letter, roman] = isSmall ? (["small letter", "small roman"] as const) : (["letter", "roman"] as const);
   const letterBefore = String.fromCharCode(marker.charCodeAt(0) - 1);
@@ -36,7 +38,7 @@ function itemIn(text: string, indent: number, open: Item[]): (Item & { content: 
   const match = RULE.test(text) ? undefined : [BULLET, SUB_BULLET, DECIMAL, COUNTED].find((one) => one.test(text));
   const [lead, marker] = match?.exec(text) ?? [];
   if (!lead || !marker) return undefined;
-  const content = text.slice(lead.length);
+  const content = text.slice(lead.length).replace(CHECK_BOX, "");
   if (match !== COUNTED && match !== DECIMAL)
     return { indent, marker, content, style: match === BULLET ? "bullet" : "sub-bullet" };
   // "2.1" is an item under "2.", and otherwise a figure.

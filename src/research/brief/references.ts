@@ -32,6 +32,8 @@ const MARKS_ITSELF = /\b(golden|primary|must[- ]read) (source|reference)\b|\(gol
 function isFile(name: string, how: "quoted" | "code" | "bare", listed: boolean, exists: Exists): boolean {
   if (!/[\p{L}\p{N}]/u.test(name) || name.length > 255 || /[<>|*?]|:\/\//.test(name)) return false;
   const format = formatByName(name);
+  // "/proc" in a sentence is a subject, although this machine may have one.
+  if (!listed && !format && name.startsWith("/")) return false;
   const looksLikePath = /\.\w+$|[/\\]/.test(name);
   if ((how !== "bare" || looksLikePath) && exists(name)) return true;
   if (PRODUCT.test(name) || !looksLikePath || (/\s/.test(name) && (how !== "quoted" || !format))) return false;

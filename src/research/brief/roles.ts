@@ -22,7 +22,8 @@ const DIRECTIONS = words(`audience reader readership tone voice style length wor
   hintergrund kontext zielgruppe länge umfang tonfall stil hinweise contexte longueur objectif consignes
   contexto audiencia público tono longitud extensión objetivo 背景 対象読者 文字数`);
 /** Words that may stand beside the above without making a title a topic. */
-const NEUTRAL = words(`global general target intended expected estimated approximate total count minimum maximum max min
+const NEUTRAL =
+  words(`competitor internal global general target intended expected estimated approximate total count minimum maximum max min
   additional extra optional useful helpful related relevant suggested recommended local external web youtube github
   list table structure point detail concept introduced previous future next final last first short quick key main
   theory practice educational think blog research want need know answer use include avoid consult working draft step
@@ -42,6 +43,13 @@ const MUST_READ = /\bmust[- ](read|use|cite)/i;
 const OWN_CODE = anyOf(/\b(article|lesson|companion|accompanying|our|golden) (code|notebooks?)\b/, /^code$/);
 const NAMES_AN_OUTLINE = anyOf(/\b(outline|contents)\b/, /^(\w+ )?(structure|plan)$/, /^(key|main) points$/);
 const STRUCTURE_AS_A_TOPIC = /^(file|code|table) structure/i;
+/** Titles for the writer that are made of words which, alone, could name a topic. */
+const FOR_THE_WRITER = anyOf(
+  /^(things|what|words|topics) to avoid$/,
+  /^do['’]?s (and|&) don['’]?ts$/,
+  /^(calls? to action|meta (description|title)|search intent|key messages?|brand voice)$/,
+  /^about (us|the (company|client|brand))$/,
+);
 const LOOKS_AHEAD = /^(next steps|looking ahead|what['’]s next)\??$/i;
 /** A label, and the rest of its line. The colon in "10:30" or in an address ends no label. */
 const LABEL = /^([^:：]{1,40})(?::(?:\s+|$)|：)(.*)$/;
@@ -56,6 +64,7 @@ export function bareTitle(title: string): string {
 export function roleOf(title: string): Role {
   const bare = bareTitle(title).replace(/\([^()]*\)/g, "");
   if (MUST_READ.test(bare) && bare.length < 30) return "marked";
+  if (FOR_THE_WRITER.test(bare)) return "directions";
   if (TOPIC_IN_THE_PLURAL.has(bare.toLowerCase())) return "topic";
   // "TL;DR" is two words.
   const all = contentWords(bare).filter((word) => !/^\d+$|^dr$/.test(word));

@@ -24,6 +24,8 @@ export interface Node {
 const WRAPPED_LINE = 55;
 const FRONT_MATTER = /^---\n(?=[\w-]+:)[\s\S]*?\n---\n/;
 const COMMENT = /(?<!`)<!--(?:(?!<!--)[\s\S])*?-->/g;
+/** "H2: Oolong", as briefs for the web name their headings. It lies one level down, beneath an "Outline". */
+const NAMED_LEVEL = /^[ \t]*H([2-4]): +/gm;
 const OPENS_WITH_LABEL = /^\p{Lu}[\p{L} ]{1,24}:(\s|$)/u;
 
 // Indented text in a brief is a list that was pasted in, not code. Addresses stay as they were written.
@@ -45,6 +47,7 @@ function tidied(markdown: string): string {
     .replace(/[\u200b\ufeff]/g, "")
     .replace(FRONT_MATTER, titleIn)
     .replace(COMMENT, "")
+    .replace(NAMED_LEVEL, (_, level) => `${"#".repeat(Number(level) + 1)} `)
     .replace(/^(#{2,6})(?=\p{L})/gmu, "$1 ");
 }
 

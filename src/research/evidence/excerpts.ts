@@ -20,6 +20,7 @@ const LEANS_ON_WHAT_CAME_BEFORE =
   /^(this|that|these|those|it|its|they|their|he|she|such|however|but|so|then|thus|therefore|instead|otherwise|also|and|here|for (example|instance))\b/i;
 /** It announces what follows, or asks about it, and says nothing itself. */
 const SIGNPOST = /^(let['’]s|let us|read on|keep reading|in this (article|post|guide))\b|[:?][*_]*$/i;
+const IMAGE = /!\[[^\]]*\]\([^)]*\)/g;
 const ENDS_AS_A_STATEMENT = /(?<!\.\.)[.!。！।]["'”’)\]*_」]*(\[\^?\w+\])*$/;
 
 /** Every run of up to `most` units. */
@@ -28,7 +29,8 @@ function runs(units: Span[], most: number): Span[] {
 }
 
 function spansIn(block: Block, content: string, whole: boolean): Span[] {
-  if (block.kind === "heading" || block.kind === "markup") return [];
+  const isOnlyAnImage = block.kind === "prose" && wordsOf(content.replace(IMAGE, "")).length === 0;
+  if (block.kind === "heading" || block.kind === "markup" || isOnlyAnImage) return [];
   const units = unitsOf(block, content);
   if (whole || (block.kind === "code" && units.length <= MOST_CODE_LINES)) return [block];
   if (block.kind === "table") return units.length <= MOST_ROWS ? [block, ...units] : runs(units, MOST_ROWS / 2);
