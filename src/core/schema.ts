@@ -18,6 +18,12 @@ export function fromJsonSchema<T>(schema: JsonSchema): Schema<T> {
     validator ??= new Validator(structuredClone(schema), draft, false);
     const { valid, errors } = validator.validate(JSON.parse(JSON.stringify(value ?? null)));
     if (valid) return { value: value as T };
+    // Models write null for an optional argument that they mean to leave out.
+    const isOmission = ([name, one]: [string, unknown]): boolean =>
+      one === null && ![schema.required].flat().includes(name);
+    const entries = Object.entries(value ?? {});
+    if (!Array.isArray(value) && entries.some(isOmission))
+      return validate(Object.fromEntries(entries.filter((entry) => !isOmission(entry))));
     const causes = errors.filter(({ keyword }) => !["properties", "items", "$ref", "false"].includes(keyword));
     const issues = (causes.length > 0 ? causes : errors).slice(0, 8);
     return {

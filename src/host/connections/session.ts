@@ -79,7 +79,7 @@ const isTimeout = (error: unknown): boolean => error instanceof SdkError && erro
 function explained(error: unknown, { command, url }: Target, transport?: Transport): NovaError {
   let cause = error;
   while (cause instanceof Error && cause.cause) cause = cause.cause;
-  let reason = clip(oneLine(messageOf(error)), 300);
+  let reason = clip(oneLine(messageOf(error).replace("fetch failed", messageOf(cause))), 300);
   if (isTimeout(error)) reason = "it did not answer in time.";
   else if (url && /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN)$/.test(codeOf(cause) ?? ""))
     reason = `nothing answers at ${new URL(url).host} (${codeOf(cause)}).`;
