@@ -199,6 +199,16 @@ test("the model writes the queries, its ratings decide what is kept, and what no
   expect(sections[2]).toMatchObject({ quotes: [], gaps: ["What is known of Whisking matcha?"] });
 });
 
+test("a model that picks whatever it is offered cannot cover a section that shares only a stray word", async () => {
+  const files = {
+    ...TEA,
+    "tea/article_guideline.md": "## Lithium mining concessions in Bolivia and their water\n\nbrewing.md",
+  };
+  const { work } = await withModel(undefined, { files });
+  const [{ quotes, gaps }] = (await research(work, "--model", LOCAL)).sections;
+  expect([quotes, gaps.length > 0]).toEqual([[], true]);
+});
+
 test("a disagreement between two sources is shown with both", async () => {
   const files = {
     ...TEA,

@@ -5,7 +5,7 @@ import writeFileAtomic from "write-file-atomic";
 import type { ZodType } from "zod";
 import { codeOf, messageOf, NovaError } from "./errors.ts";
 
-export class DamagedFileError extends NovaError {
+class DamagedFileError extends NovaError {
   override name = "DamagedFileError";
 }
 
@@ -38,6 +38,16 @@ export function readStored<T>(file: string, format: Format<T>): T | undefined {
   } catch (error) {
     if (error instanceof NovaError) throw error;
     throw new DamagedFileError(`${file}: damaged. Restore it, or delete it to go on without what it held.`);
+  }
+}
+
+/** As `readStored`, for what can be fetched or worked out again: a damaged file counts as none. */
+export function readStoredIfSound<T>(file: string, format: Format<T>): T | undefined {
+  try {
+    return readStored(file, format);
+  } catch (error) {
+    if (error instanceof DamagedFileError) return undefined;
+    throw error;
   }
 }
 

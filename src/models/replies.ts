@@ -1,6 +1,6 @@
 import path from "node:path";
 import * as z from "zod";
-import { DamagedFileError, readStored, writeStored } from "../core/stored.ts";
+import { readStoredIfSound, writeStored } from "../core/stored.ts";
 import { sha256 } from "../core/text.ts";
 import { TooLongError } from "./failures.ts";
 import type { Model, Request } from "./model.ts";
@@ -9,15 +9,6 @@ const FORMAT = {
   version: 1,
   schema: z.object({ model: z.string(), step: z.string(), text: z.string(), tooLong: z.boolean().optional() }),
 };
-
-function stored(file: string): z.infer<typeof FORMAT.schema> | undefined {
-  try {
-    return readStored(file, FORMAT);
-  } catch (error) {
-    if (error instanceof DamagedFileError) return undefined;
-    throw error;
-  }
-}
 
 /** As `model.generate`, but each request is sent once: its reply, or its being too long, is kept in `folder`. */
 export async function generateOnce(
@@ -28,7 +19,7 @@ export async function generateOnce(
 ): Promise<string> {
   const head = { model: model.endpoint.id, step: request.step };
   const file = path.join(folder, `${request.step}-${sha256(JSON.stringify([head.model, request])).slice(0, 24)}.json`);
-  const earlier = stored(file);
+  const earlier = readStoredIfSound(file, FORMAT);
   if (earlier?.tooLong) throw new TooLongError(earlier.text);
   if (earlier) return earlier.text;
   try {

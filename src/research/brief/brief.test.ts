@@ -201,6 +201,14 @@ https://x.test/a#part, https://x.test/a?utm_source=x, www.x.test/w and \`https:/
     expect(targets(markdown)).toEqual([...paths, "https://www.x.test/w", "https://x.test/code", "https://x.test/h"]);
   });
 
+  test("end where Japanese text goes on", () => {
+    expect(targets("詳細はhttps://x.test/aを参照。次に https://x.test/b、そして https://x.test/wiki/茶")).toEqual([
+      "https://x.test/a",
+      "https://x.test/b",
+      "https://x.test/wiki/茶",
+    ]);
+  });
+
   test("are not examples, images, comments, e-mail addresses or the names of products", () => {
     const markdown =
       'Node.js, `Vue.js`, "Next.js", `package.json`, `/api/users`, and/or me@x.test ![a](https://x.test/a.png)\n<!-- https://x.test/old -->\n```\ncurl https://x.test/api\n```\nWrite "research.md".';

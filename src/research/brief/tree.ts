@@ -22,6 +22,8 @@ export interface Node {
 
 /** Text that an editor wrapped has longer lines than this, so a break after a shorter one was meant. */
 const WRAPPED_LINE = 55;
+/** Chinese and Japanese go straight on after an address. One that has such words in its path has a slash before them. */
+const ADDRESS_IN_UNSPACED_TEXT = /https?:\/\/[!-~]*?(?:\w(?=\p{sc=Hiragana})|[!-~](?=[、。，）」]))/gu;
 const FRONT_MATTER = /^---\n(?=[\w-]+:)[\s\S]*?\n---\n/;
 const COMMENT = /(?<!`)<!--(?:(?!<!--)[\s\S])*?-->/g;
 /** "H2: Oolong", as briefs for the web name their headings. It lies one level down, beneath an "Outline". */
@@ -47,6 +49,7 @@ function tidied(markdown: string): string {
     .replace(/[\u200b\ufeff]/g, "")
     .replace(FRONT_MATTER, titleIn)
     .replace(COMMENT, "")
+    .replace(ADDRESS_IN_UNSPACED_TEXT, "$& ")
     .replace(NAMED_LEVEL, (_, level) => `${"#".repeat(Number(level) + 1)} `)
     .replace(/^(#{2,6})(?=\p{L})/gmu, "$1 ");
 }

@@ -1,7 +1,7 @@
 // Each source is a Markdown file with a JSON record beside it, so a kill loses at most the source being written.
 import path from "node:path";
 import * as z from "zod";
-import { DamagedFileError, readIfThere, readStored, writeStored, writeWhole } from "../../core/stored.ts";
+import { readIfThere, readStoredIfSound, writeStored, writeWhole } from "../../core/stored.ts";
 import { sha256 } from "../../core/text.ts";
 import type { Document } from "../../sources/document.ts";
 import { storedFile } from "./source.ts";
@@ -73,15 +73,10 @@ export class SourceStore {
   }
 
   #load(id: string): Stored {
-    try {
-      const { document, ...rest } = readStored(this.#recordFile(id), FORMAT) ?? {};
-      if (!document) return rest;
-      const markdown = readIfThere(this.#textFile(id)) ?? "";
-      return sha256(markdown) === document.hash ? { ...rest, document: { ...document, markdown } } : {};
-    } catch (error) {
-      if (error instanceof DamagedFileError) return {};
-      throw error;
-    }
+    const { document, ...rest } = readStoredIfSound(this.#recordFile(id), FORMAT) ?? {};
+    if (!document) return rest;
+    const markdown = readIfThere(this.#textFile(id)) ?? "";
+    return sha256(markdown) === document.hash ? { ...rest, document: { ...document, markdown } } : {};
   }
 
   #textFile(id: string): string {

@@ -11,6 +11,8 @@ const WHOLE_PARAGRAPH = 600;
 const READ_CLOSELY = 3;
 const STRETCHES = 3;
 const MOST_OFFERS = 80;
+/** Below this a passage shares only a stray word with the question, and a weak model would pick it all the same. */
+const LEAST_FIT = 0.35;
 
 export interface Offer extends Excerpt {
   source: ReadSource;
@@ -31,7 +33,7 @@ export function offersFor(needs: Need[], sources: Map<string, ReadSource>): Offe
     need.candidates
       .flatMap((match) => {
         const source = sources.get(match.document);
-        return source ? { need, match, source } : [];
+        return source && match.fit >= LEAST_FIT ? { need, match, source } : [];
       })
       .sort(
         (a, b) =>

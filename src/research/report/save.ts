@@ -1,21 +1,12 @@
 import { constants, copyFileSync, existsSync } from "node:fs";
 import path from "node:path";
 import * as z from "zod";
-import { DamagedFileError, readIfThere, readStored, writeStored, writeWhole } from "../../core/stored.ts";
+import { readIfThere, readStoredIfSound, writeStored, writeWhole } from "../../core/stored.ts";
 import { sha256 } from "../../core/text.ts";
 import type { Folder } from "../folder/folder.ts";
 import { RESULT_FILE } from "../names.ts";
 
 const FORMAT = { version: 1, schema: z.object({ hashes: z.array(z.string()) }) };
-
-function hashesWritten(record: string): string[] {
-  try {
-    return readStored(record, FORMAT)?.hashes ?? [];
-  } catch (error) {
-    if (error instanceof DamagedFileError) return [];
-    throw error;
-  }
-}
 
 function setAside(file: string): string {
   const date = new Date().toISOString().slice(0, 10);
@@ -32,7 +23,9 @@ export function saveReport(folder: Folder, markdown: string): { file: string; ba
   const file = path.join(folder.path, RESULT_FILE);
   const record = folder.stateFile("written.json");
   const present = readIfThere(file);
-  const isOurs = present !== undefined && (present === markdown || hashesWritten(record).includes(sha256(present)));
+  const isOurs =
+    present !== undefined &&
+    (present === markdown || readStoredIfSound(record, FORMAT)?.hashes.includes(sha256(present)));
   const backup = present === undefined || isOurs ? undefined : setAside(file);
   // Both hashes are recorded first, so that after a kill either file is known as Nova's.
   writeStored(record, FORMAT, { hashes: [...new Set([markdown, ...(isOurs ? [present] : [])])].map(sha256) });
