@@ -1,5 +1,10 @@
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
-  test: { include: ["src/**/*.test.ts", "test/**/*.test.ts"], testTimeout: 60_000 },
+  test: {
+    include: ["src/**/*.test.ts", "test/**/*.test.ts"],
+    // These need a Python with test/python/requirements.txt installed.
+    exclude: process.env.NOVA_TEST_PYTHON ? ["**/node_modules/**"] : ["**/node_modules/**", "test/python/**"],
+    testTimeout: 60_000,
+  },
 });

@@ -1,6 +1,6 @@
 // What the benchmarks share: a scratch folder, and the built command with a home of its own.
 import { execFile } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { promisify } from "node:util";
@@ -28,4 +28,13 @@ export async function nova(args: string[], env: Record<string, string> = {}): Pr
 
 export function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
+}
+
+/** A running process's CPU time, of all its threads, on Linux. schedstat counts nanoseconds, where stat counts only hundredths of a second. */
+export function cpuMs(pid?: number | null): number {
+  const threads = readdirSync(`/proc/${pid}/task`);
+  return threads.reduce(
+    (ms, thread) => ms + Number.parseInt(readFileSync(`/proc/${pid}/task/${thread}/schedstat`, "utf8"), 10) / 1e6,
+    0,
+  );
 }

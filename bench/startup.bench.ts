@@ -1,9 +1,8 @@
 // The CPU time of a server's process, from its spawn to its reply to tools/list. It reads /proc, so it needs Linux.
-import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { ENV, median, NOVA, scratch } from "./command.ts";
+import { cpuMs, ENV, median, NOVA, scratch } from "./command.ts";
 
 const REPEATS = 15;
 const SERVERS = {
@@ -11,15 +10,6 @@ const SERVERS = {
   "fastmcp (1 tool)": [path.join(import.meta.dirname, "startup", "fastmcp.mjs")],
   "@mastra/mcp (1 tool)": [path.join(import.meta.dirname, "startup", "mastra.mjs")],
 };
-
-/** Of all its threads. schedstat counts nanoseconds, where stat counts only hundredths of a second. */
-function cpuMs(pid: number | null): number {
-  const threads = readdirSync(`/proc/${pid}/task`);
-  return threads.reduce(
-    (ms, thread) => ms + Number.parseInt(readFileSync(`/proc/${pid}/task/${thread}/schedstat`, "utf8"), 10) / 1e6,
-    0,
-  );
-}
 
 async function measure(args: string[], mode: "legacy" | "auto"): Promise<number> {
   const env = { NOVA_HOME: ENV.NOVA_HOME };

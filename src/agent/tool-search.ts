@@ -4,27 +4,75 @@ import { syncIndex } from "../knowledge/indexing.ts";
 import { PassageIndex } from "../knowledge/passage-index.ts";
 import { queryTerms } from "../knowledge/terms.ts";
 
-function textOf({ description, input }: Declaration): string {
-  const properties = Object.entries(jsonSchemaOf(input).properties ?? {});
-  return [description, ...properties.map(([name, schema]) => `${name} ${schema?.description ?? ""}`)]
-    .join(" ")
-    .replace(/\s+/g, " ")
-    .slice(0, 2000);
+/** Tools are named with a few verbs and nouns, which come first here. People have many more for the same things. */
+const SYNONYMS = [
+  "create add: new make open start raise file insert register setup",
+  "get list read retrieve: show which what who view see display check give fetch",
+  "search find query: look lookup locate filter",
+  "update patch edit: change modify set rename mark adjust",
+  "delete remove: drop erase discard forget destroy clear",
+  "post send message: tell notify reply answer say write",
+  "run execute: launch invoke trigger",
+  "navigate: go visit browse",
+  "issue: bug ticket",
+  "repository: repo",
+  "pull request: pr",
+  "user: account person people member",
+  "record: row entry",
+  "field property: column attribute",
+  "directory: folder",
+  "web: internet online google",
+  "image screenshot: picture photo",
+].map((line) => line.split(": ").map(queryTermsWithStopWords) as [string[], string[]]);
+const SYNONYM_WEIGHT = 0.4;
+
+function queryTermsWithStopWords(text: string): string[] {
+  return text.split(/[^\p{L}\p{N}]+/u).map((word) => queryTerms(word)[0] ?? word.toLowerCase());
 }
 
-/** The tools that best fit a few words, best first. */
+function weightsFor(query: string): Map<string, number> {
+  const words = queryTermsWithStopWords(query);
+  const implied = SYNONYMS.filter((group) => group.flat().some((term) => words.includes(term))).flatMap(
+    ([usual]) => usual,
+  );
+  return new Map([
+    ...implied.map((term) => [term, SYNONYM_WEIGHT] as const),
+    ...queryTerms(query).map((term) => [term, 1] as const),
+  ]);
+}
+
+function textOf({ description, input }: Declaration): string {
+  const parameters = Object.entries(jsonSchemaOf(input).properties ?? {}).map(([name, schema]) => {
+    const choices = Array.isArray(schema?.enum) ? schema.enum.join(" ") : "";
+    return `${name} ${choices} ${schema?.description ?? ""}`;
+  });
+  return [description, ...parameters].join(" ").replace(/\s+/g, " ").slice(0, 2000);
+}
+
+/** The tools that best fit a few words, best first. Any that the words name come before the rest. */
 export function findTools(tools: Declaration[], query: string, limit: number): Declaration[] {
   const index = new PassageIndex(":memory:");
   try {
-    syncIndex(
-      index,
-      tools.map((tool) => ({ id: tool.name, version: "", title: tool.name, markdown: textOf(tool) || tool.name })),
+    const documents = tools.map((tool) => ({
+      id: tool.name,
+      version: "",
+      title: tool.name,
+      markdown: textOf(tool) || tool.name,
+    }));
+    syncIndex(index, documents);
+    const words = query.split(/[\s,]+/);
+    const named = tools.filter(
+      ({ name, remote }) =>
+        words.includes(name) ||
+        [query.trim(), ...words.filter((word) => /[_-]/.test(word))].includes(remote?.tool ?? ""),
     );
-    const named = tools.filter(({ name, remote }) => [name, remote?.tool].includes(query.trim()));
-    const found = index
-      .search(queryTerms(query), limit)
-      .flatMap(({ document }) => tools.find(({ name }) => name === document) ?? []);
-    return [...new Set([...named, ...found])].slice(0, limit);
+    const ids = index.read(() =>
+      index.bm25.rank(weightsFor(query), limit).map(({ row }) => index.passage(row).document),
+    );
+    return [...new Set([...named, ...ids.flatMap((id) => tools.find(({ name }) => name === id) ?? [])])].slice(
+      0,
+      limit,
+    );
   } finally {
     index.close();
   }

@@ -1,5 +1,5 @@
 // What `nova chat` and `nova call` connect to: the configured servers, and Nova's own.
-import { fileURLToPath } from "node:url";
+
 import { isSwitchedOff } from "../config/servers.ts";
 import { type ConfiguredServer, configuredServers } from "../host/connections/connections.ts";
 import type { SignIn } from "../host/connections/oauth.ts";
@@ -8,6 +8,7 @@ import { Gate } from "../host/gate.ts";
 import type { Setup } from "../research/setup.ts";
 import type { Origin } from "../runs/log.ts";
 import type { AskLine } from "./answers.ts";
+import { argumentsFor, commandFile } from "./child-command.ts";
 import { researchOrigin, type SetupFlags } from "./research-setup.ts";
 
 export interface HostFlags extends SetupFlags {
@@ -20,30 +21,10 @@ export interface HostOrigin extends Origin {
   options: { cwd: string; flags: HostFlags };
 }
 
-function flagsForChild({
-  config,
-  allowHost = [],
-  root,
-  search,
-  refresh,
-  maxTokens,
-  model,
-  budget,
-}: SetupFlags): string[] {
-  const valued = Object.entries({ config, root, search: search || undefined, "max-tokens": maxTokens, model, budget });
-  return [
-    ...valued.flatMap(([name, value]) => (value === undefined ? [] : `--${name}=${value}`)),
-    ...allowHost.map((host) => `--allow-host=${host}`),
-    ...(search === false ? ["--no-search"] : []),
-    ...(refresh ? ["--refresh"] : []),
-  ];
-}
-
 /** The host's gate applies the policy, so the server's own does not ask a second time. */
 function builtIn(setup: Setup, flags: HostFlags, cwd: string): Target {
   if (flags.transport === "stdio") {
-    const command = fileURLToPath(new URL("nova.js", import.meta.resolve("nova-agent")));
-    const args = [command, "serve", "--policy-by-host", ...flagsForChild(flags)];
+    const args = [commandFile(), "serve", "--policy-by-host", ...argumentsFor(flags)];
     return { command: process.execPath, args, env: setup.settings.env as Record<string, string>, cwd, trusted: true };
   }
   const transport: Target["transport"] = async () => {

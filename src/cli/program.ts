@@ -1,6 +1,7 @@
 // The table of commands. Each one's code loads when it runs.
-import { Command, InvalidArgumentError, Option } from "commander";
-import { PROVIDERS } from "../config/services.ts";
+
+import { Argument, Command, InvalidArgumentError, Option } from "commander";
+import { HOST_NAMES, PROVIDERS } from "../config/services.ts";
 import { VERSION } from "../core/version.ts";
 
 /** Makes a command's action from the module that exports its `run`, which returns the exit code. */
@@ -136,6 +137,18 @@ export function program(): Command {
     .addOption(new Option("--policy-by-host").hideHelp())
     .option("--describe", "print the tools, resources and prompts as JSON, and exit")
     .action(action(() => import("./commands/serve.ts")));
+
+  withResearchSetup(nova.command("install"))
+    .description("register a Nova server with another host")
+    .addArgument(new Argument("<host>", "the host").choices(HOST_NAMES))
+    .argument("[target]", "what to serve, as for nova serve", "research")
+    .option("--name <name>", "the entry's name (default: from the target)")
+    .option("--project", "write the working folder's config file, and not your own")
+    .option("--file <file>", "write this file, and not the host's usual one")
+    .option("--compact", "serve Nova itself in four tools")
+    .option("--expose-tools", "list an agent's own tools too")
+    .option("--print", "print the entry, and change nothing")
+    .action(action(() => import("./commands/install.ts")));
 
   nova
     .command("runs")

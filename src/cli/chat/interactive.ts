@@ -9,13 +9,12 @@ import type { ConnectionOptions } from "../../host/connections/connection.ts";
 import { EXIT } from "../exit.ts";
 import { signInBy } from "../hosting.ts";
 import { note, print } from "../output.ts";
-import { reportUnfinished } from "../run.ts";
+
 import type { Chat } from "./chat.ts";
 import { commandIn, completions, NO_MODEL, serverLine } from "./commands.ts";
 import { Input } from "./input.ts";
 import { withAttachments } from "./resources.ts";
 import { paint } from "./style.ts";
-import { showTurn } from "./turn.ts";
 
 /** In a terminal, the prompt does not wait longer than this for a slow server. */
 const BANNER_WAIT_MS = 3000;
@@ -41,6 +40,7 @@ async function handle(chat: Chat, line: string, input: Input, signal: AbortSigna
   if (!next || next === "quit") return !next;
   if (!chat.hasModel) throw new UsageError(NO_MODEL);
 
+  const [{ showTurn }, { reportUnfinished }] = await Promise.all([import("./turn.ts"), import("../run.ts")]);
   const result = await showTurn((caller) => chat.send(next, caller), {
     signal,
     ask: input.isTerminal ? input.ask : undefined,

@@ -6,13 +6,12 @@ import { HOW_TO_NAME_A_MODEL } from "../../models/providers.ts";
 import { Chat, loadAgent } from "../chat/chat.ts";
 import { converse, type OpenChat } from "../chat/interactive.ts";
 import { withAttachments } from "../chat/resources.ts";
-import { showTurn } from "../chat/turn.ts";
+
 import { EXIT, interruption } from "../exit.ts";
 import { type HostFlags, type HostOrigin, signInBy } from "../hosting.ts";
 import { settleModel } from "../models.ts";
 import { isInteractive, note, print, printJson } from "../output.ts";
 import { researchSetup } from "../research-setup.ts";
-import { askLine, reportUnfinished } from "../run.ts";
 
 interface ChatFlags extends HostFlags {
   print?: string;
@@ -45,6 +44,10 @@ export async function answerOnce(
 ): Promise<number> {
   const { open, hasModel } = await prepare(origin);
   if (!hasModel) throw new UsageError(`Answering needs a model. ${HOW_TO_NAME_A_MODEL}`);
+  const [{ showTurn }, { askLine, reportUnfinished }] = await Promise.all([
+    import("../chat/turn.ts"),
+    import("../run.ts"),
+  ]);
   const signal = interruption();
   const ask = isInteractive() ? askLine : undefined;
   const chat = await open({ signIn: signInBy(note, ask), onNotice: note });
