@@ -1,5 +1,6 @@
 // From text to the terms that the index holds. Queries go through the same code, so the two always agree.
 import { stemmer } from "stemmer";
+import { americanised } from "./spelling.ts";
 
 /** English words that say nothing of a text's subject. */
 const STOP_WORDS = new Set(
@@ -14,9 +15,12 @@ const STOP_WORDS = new Set(
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー`;
 const DICTIONARY = String.raw`\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
-const WORD = /[\p{L}\p{M}\p{N}]+(?:(?<=[A-Za-z])(?:\+\+|#))?/gu;
+/** What writers join to a word with a hyphen or without one, as they please: `e-mail`, `Wi-Fi`, `non-coding`, `B-12`. */
+const PREFIX = String.raw`(?:(?:e|wi|co|re|non|pre|sub|semi|multi)[-‐‑](?=[a-z]{2})|[a-z][-‐‑](?=\d))`;
+const PREFIXED = new RegExp(`^${PREFIX}`, "i");
+const WORD = new RegExp(String.raw`${PREFIX}?[\p{L}\p{M}\p{N}]+(?:(?<=[a-z])(?:\+\+|#))?`, "giu");
 /** The same for ASCII. A pattern with Unicode properties takes milliseconds to compile. */
-const ASCII_WORD = /[a-z0-9]+(?:(?<=[a-z])(?:\+\+|#))?/gi;
+const ASCII_WORD = new RegExp(String.raw`${PREFIX}?[a-z0-9]+(?:(?<=[a-z])(?:\+\+|#))?`, "gi");
 const SCRIPT_RUN = new RegExp(`([${UNSPACED}]+)|([${DICTIONARY}]+)|[^${UNSPACED}${DICTIONARY}]+`, "gu");
 const JOINT = /(?<=\p{Ll}{2})(?=\p{Lu})|(?<=\p{Lu}{2})(?=\p{Lu}\p{Ll}{2})|(?<=\p{L}{2})(?=\d)|(?<=\d)(?=\p{L}{2})/u;
 const ASCII_JOINT =
@@ -24,6 +28,7 @@ const ASCII_JOINT =
 const HAN = /\p{sc=Han}/gu;
 /** Words with what joins them into an identifier. It is rough and quick: `WORD` finds the true words within it. */
 const TOKEN = /[A-Za-z0-9\xaa-\uffff]+(?:(?:[-_./]|::)[A-Za-z0-9\xaa-\uffff]+){0,8}(?:(?:\+\+|#)(?![A-Za-z]))?/g;
+const HYPHEN = /[-‐‑]/;
 const JOINER = /^(?:[-_./‐‑]|::)$/;
 /** Soft hyphens, joiners and variation selectors, which do not end a word. */
 const INVISIBLE = /\xad|\u200d|\u2060|\p{Variation_Selector}/gu;
@@ -56,12 +61,13 @@ function stem(word: string): string {
     .replaceAll("ß", "ss")
     .normalize("NFC");
   // No word is this long, and the stemmer is slow on what is.
-  return folded.length > 40 ? [...folded].slice(0, 200).join("") : stemmer(folded);
+  return folded.length > 40 ? [...folded].slice(0, 200).join("") : stemmer(americanised(folded));
 }
 
 function split(word: string): string[] {
   const lower = word.toLowerCase();
-  if (/^[a-z0-9]{1,40}$/.test(lower)) return STOP_WORDS.has(lower) ? [] : [/\d$/.test(lower) ? lower : stemmer(lower)];
+  if (STOP_WORDS.has(lower)) return [];
+  if (/^[a-z0-9]{1,40}$/.test(lower)) return [/\d$/.test(lower) ? lower : stemmer(americanised(lower))];
   return [...lower.matchAll(SCRIPT_RUN)].flatMap(([run, unspaced, needsDictionary]) => {
     if (unspaced) return bigrams(run);
     if (!needsDictionary) return STOP_WORDS.has(run) ? [] : stem(run) || [];
@@ -74,9 +80,14 @@ function analysisOf(terms: string[], spellings = terms, indexed = spellings): An
   return { terms, spellings, indexed };
 }
 
+/** Without the hyphen after its prefix. */
+function closedUp(word: string): string {
+  return word.replace(HYPHEN, "");
+}
+
 function analyseWord(word: string): Analysis {
-  const terms = split(word);
-  const parts = word.split(ASCII.test(word) ? ASCII_JOINT : JOINT);
+  const terms = split(closedUp(word));
+  const parts = word.split(PREFIXED.test(word) ? HYPHEN : ASCII.test(word) ? ASCII_JOINT : JOINT);
   const spellings = [...terms];
   if (parts.length > 1) for (const part of parts) for (const term of analyse(part).terms) spellings.push(term);
   return analysisOf(
@@ -89,7 +100,7 @@ function analyseWord(word: string): Analysis {
 /** The term for two words of an identifier as one. Numbers keep a mark between them, or 1.2 would be 12. */
 function joined(first: string, second: string): string[] {
   if (/\d$/.test(first) && /^\d/.test(second)) return [`${first}_${second}`.toLowerCase()];
-  const terms = split(first + second);
+  const terms = split(closedUp(first) + closedUp(second));
   return terms.length === 1 ? terms : [];
 }
 
@@ -138,6 +149,11 @@ function tokensOf(markdown: string): string[] {
 /** Without the addresses of links, and the backslashes that would split an identifier. */
 export function withoutSyntax(markdown: string): string {
   return markdown.replace(LINK_TARGET, " ").replaceAll("\\_", "_");
+}
+
+/** With `joint` for each hyphen between two words. */
+export function unhyphened(text: string, joint: "" | " "): string {
+  return text.replace(/(?<=\w)[-‐‑](?=\w)/g, joint);
 }
 
 /** The words of some Markdown as they are written, without the addresses of its links. */

@@ -23,5 +23,9 @@ export function excerptOf(text: string, query: string, length: number): string {
     if (worth > best.worth) best = { start: first.start, worth };
   }
   const start = starts.find((one) => one >= Math.min(best.start, text.length - length + 1)) ?? 0;
-  return clip(`${start > 0 ? "…" : ""}${text.slice(start)}`, length);
+  const shown = `${start > 0 ? "…" : ""}${text.slice(start)}`;
+  if (shown.length <= length) return shown;
+  // A cut within a word or a number would show another one.
+  const space = shown.slice(0, length).search(/\s\S{0,40}$/);
+  return clip(shown, space > 0 ? space + 1 : length);
 }

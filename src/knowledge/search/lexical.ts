@@ -2,7 +2,7 @@
 import type { Scored } from "../index/best.ts";
 import { saturated } from "../index/bm25.ts";
 import type { PassageIndex } from "../passage-index.ts";
-import { queryTerms, wordsOf } from "../terms.ts";
+import { queryTerms, unhyphened, wordsOf } from "../terms.ts";
 import { phraseTest, type Query } from "./query.ts";
 
 /** The most passages that are read in search of a phrase, best first. */
@@ -17,7 +17,7 @@ export type Accepts = (row: number) => boolean;
 
 /** For phrases that the index knows nothing of. */
 function scanned(index: PassageIndex, [phrase = ""]: string[], accepts?: Accepts): Scored[] {
-  const words = wordsOf(phrase).slice(0, 20);
+  const words = wordsOf(unhyphened(phrase, " ")).slice(0, 20);
   const pattern = `%${(words.length > 0 ? words : [phrase.slice(0, 100)]).map((word) => word.replace(/[\\%_]/g, "\\$&")).join("%")}%`;
   const { rows } = index.file
     .sql("SELECT json_group_array(rowid) AS rows FROM passages WHERE text LIKE ? ESCAPE '\\'")
@@ -26,7 +26,7 @@ function scanned(index: PassageIndex, [phrase = ""]: string[], accepts?: Accepts
 }
 
 function withPhrases(index: PassageIndex, { weights, phrases }: Query, limit: number, accepts?: Accepts): Scored[] {
-  const required = phrases.flatMap(queryTerms);
+  const required = phrases.flatMap((phrase) => queryTerms(unhyphened(phrase, " ")));
   const ranked =
     weights.size > 0 ? index.bm25.rank(weights, MOST_READ, { required, accepts }) : scanned(index, phrases, accepts);
   const tests = phrases.map(phraseTest);

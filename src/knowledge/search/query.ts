@@ -1,6 +1,6 @@
 // What a user typed, taken apart. There is no syntax to get wrong: a quotation mark without its partner is ignored.
 import { saturated } from "../index/bm25.ts";
-import { querySpellings, queryTerms, withoutSyntax, wordsOf } from "../terms.ts";
+import { querySpellings, queryTerms, unhyphened, withoutSyntax, wordsOf } from "../terms.ts";
 
 /** A pasted page is searched by its beginning. */
 const LONGEST = 2000;
@@ -37,7 +37,7 @@ function plain(text: string): string {
     .normalize("NFKD")
     .replace(/[\u0300-\u036f]/g, "");
   // Scripts without spaces have no edges to their words.
-  return ` ${wordsOf(bare).join(" ")} `
+  return ` ${wordsOf(unhyphened(bare, " ")).join(" ")} `
     .toLowerCase()
     .replace(/ ?([\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff]) ?/g, " $1 ");
 }

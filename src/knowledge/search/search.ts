@@ -3,6 +3,7 @@ import type { Scored } from "../index/best.ts";
 import type { Meaning } from "../index/vectors.ts";
 import type { PassageIndex } from "../passage-index.ts";
 import { Relevance } from "../relevance.ts";
+import { unhyphened } from "../terms.ts";
 import { type Accepts, rankByWords } from "./lexical.ts";
 import type { Query } from "./query.ts";
 
@@ -20,10 +21,11 @@ const LEAST_CLOSENESS = 0.25;
 function fits(index: PassageIndex, query: Query, ranked: Scored[]): boolean {
   if (query.phrases.length > 0) return true;
   const relevance = new Relevance(index);
-  const question = relevance.question(query.text);
+  // A passage that says `login` answers a question about `log-in`.
+  const questions = [...new Set([query.text, unhyphened(query.text, "")])].map((text) => relevance.question(text));
   return ranked.slice(0, JUDGED).some(({ row }) => {
     const { text, title, headings } = index.passage(row);
-    return relevance.fit(question, text, [title, ...headings].join(" ")) >= LEAST_FIT;
+    return questions.some((question) => relevance.fit(question, text, [title, ...headings].join(" ")) >= LEAST_FIT);
   });
 }
 
