@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
+import { pdf, SCAN, text } from "../../test/support/pdf.ts";
 import { workspace } from "../../test/support/workspace.ts";
 import { loadSettings } from "../config/settings.ts";
 import { KnowledgeBase } from "./knowledge-base.ts";
@@ -50,6 +51,56 @@ test.each([
   ["&&", "phrase.md"],
 ])("%s finds %s first", async (query, file) => {
   expect((await (await open(AWKWARD)).found(query))[0]).toBe(file);
+});
+
+test.each([
+  ["Wi-Fi", "WiFi"],
+  ["Wi‑Fi", "wifi"],
+  ["e-mail", "email"],
+  ["E-Mails", "email"],
+  ["SHP-2", "SHP2"],
+  ["B-12", "B12"],
+  ["non-coding", "noncoding"],
+  ["organisations", "organize"],
+  ["analysed", "analyzing"],
+  ["colourful", "color"],
+  ["centres", "center"],
+  ["licence", "license"],
+  ["haemoglobin", "hemoglobin"],
+  ["revise", "revision"],
+  ["precise", "precision"],
+])("%s and %s find each other", async (one, other) => {
+  const { found } = await open({ "one.md": `About ${one}.`, "other.md": `About ${other}.`, "decoy.md": "Tea, e.g." });
+  for (const query of [one, other]) expect((await found(query)).sort()).toEqual(["one.md", "other.md"]);
+  const alone = await open({ "other.md": `About ${other}.`, "decoy.md": "Tea, e.g." });
+  expect((await alone.found(one))[0]).toBe("other.md");
+});
+
+test("any hyphenated word finds its closed form, and the other way round", async () => {
+  const { found } = await open({ "a.md": "The login page.", "b.md": "A data-set of tides." });
+  expect([await found("log-in"), await found("dataset")]).toEqual([["a.md"], ["b.md"]]);
+});
+
+test("a prefixed word is found by its rest and as a phrase, and short words are not taken for British", async () => {
+  const { found } = await open({ "a.md": "A non-coding gene.", "b.md": "A non coding gene.", "c.md": "Flour." });
+  for (const query of ["coding", '"non-coding gene"', '"non coding"'])
+    expect((await found(query)).sort()).toEqual(["a.md", "b.md"]);
+  expect(await found("flor")).toEqual([]);
+});
+
+test("lock files and minified code stay out", async () => {
+  const { found } = await open({ "package-lock.json": '"kettle"', "app.min.js": "kettle()", "a.md": "kettle" });
+  expect(await found("kettle")).toEqual(["a.md"]);
+});
+
+test("a PDF with a scanned page is indexed, and the page is listed", async () => {
+  const { base, found, at } = await open({});
+  fs.writeFileSync(at("mixed.pdf"), pdf([[text("The kettle is on.", 72, 200)], [SCAN]]));
+  expect(await base.index()).toMatchObject({
+    files: 1,
+    failed: [{ path: "mixed.pdf", reason: expect.stringContaining("page 2") }],
+  });
+  expect(await found("kettle")).toEqual(["mixed.pdf"]);
 });
 
 test("a phrase in quotes must be there, and an unrelated question finds nothing", async () => {

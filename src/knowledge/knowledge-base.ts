@@ -37,7 +37,7 @@ export interface IndexReport {
   /** How many files were read this time, and how many were found gone. */
   read: number;
   removed: number;
-  /** Files that could not be read. */
+  /** Files that could not be read, or only in part. */
   failed: Skipped[];
   /** Key files, and links that lead outside. */
   skipped: Skipped[];
@@ -83,7 +83,7 @@ export class KnowledgeBase {
       const { embeddingModel } = this.#settings;
       return {
         folder: this.root,
-        files: entries.size - failed.length,
+        files: [...entries.values()].filter(({ failure, lengths }) => !failure || lengths).length,
         chunks: passages,
         read,
         removed,

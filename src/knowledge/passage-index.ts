@@ -8,7 +8,7 @@ export interface Prepared {
   id: string;
   version: string;
   title: string;
-  /** Why it could not be read. It is kept, so that the document is not tried again until it changes. */
+  /** Why it, or a part of it, could not be read. It is kept, so that the document is not tried again until it changes. */
   failure?: string;
   /** `headings` and `blocks` are JSON, and `line` is the terms. */
   passages: {

@@ -83,6 +83,13 @@ describe("encodings", () => {
     expect(await markdownOf("/", page(`<meta charset="${label}">`, bytes), "text/html")).toBe(expected);
   });
 
+  test("a stray byte in UTF-8 spoils only itself", async () => {
+    const bytes = Buffer.concat([Buffer.from("Größe 日本 it"), latin1("\x92s")]);
+    expect(await markdownOf("a.txt", bytes)).toBe("Größe 日本 it\ufffds");
+    expect(await markdownOf("a.html", bytes)).toBe("Größe 日本 it\ufffds");
+    expect(await markdownOf("a.txt", latin1("café, thé, CAFÉ\x94"))).toBe("café, thé, CAFÉ”");
+  });
+
   test("a page saved as UTF-8 keeps its characters under a stale label", async () => {
     expect(await markdownOf("a.html", '<meta charset="iso-8859-1"><p>café</p>')).toBe("café");
   });

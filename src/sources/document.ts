@@ -31,6 +31,8 @@ export interface Content {
   canonical?: string;
   /** The model that wrote this text, where it is no copy of the source but, say, a transcription. */
   writtenBy?: string;
+  /** Where a part of the source could not be read: which part, why, and what to do. */
+  unread?: string;
 }
 
 /** What lets a later read find out cheaply that nothing has changed. */

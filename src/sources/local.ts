@@ -4,7 +4,7 @@ import path from "node:path";
 import { codeOf, messageOf, NovaError } from "../core/errors.ts";
 import type { Content, Document } from "./document.ts";
 import { isPrivatePath } from "./private-files.ts";
-import { isReadable } from "./readers/extensions.ts";
+import { isGenerated, isReadable } from "./readers/extensions.ts";
 import { MAX_BYTES, MEGABYTE } from "./readers/input.ts";
 import { stamp } from "./stamp.ts";
 
@@ -58,7 +58,7 @@ export async function readContent(file: string, signal?: AbortSignal): Promise<C
 
 /** Whether a walk leaves a name out without a word. `~$` marks the lock file that Office keeps beside a document. */
 export function isPassedOver(name: string): boolean {
-  return name.startsWith(".") || name.startsWith("~$") || INSTALLED_FOLDERS.has(name);
+  return name.startsWith(".") || name.startsWith("~$") || INSTALLED_FOLDERS.has(name) || isGenerated(name);
 }
 
 async function bytesOf(file: string, signal?: AbortSignal): Promise<Uint8Array> {

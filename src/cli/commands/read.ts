@@ -45,6 +45,7 @@ export async function run(typed: string[], flags: Flags): Promise<number> {
       const result = await pending;
       signal.throwIfAborted();
       results.push(result);
+      if (result.status === "read" && result.unread) note(`nova: ${result.origin}: ${result.unread}`);
       if (result.status === "failed") note(`nova: ${result.origin}: ${result.reason}`);
       else if (!flags.json) print(result.file ?? (items.length > 1 ? labelled(result) : (result.markdown ?? "")));
     }

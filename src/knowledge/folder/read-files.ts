@@ -18,8 +18,9 @@ async function readOne(root: string, file: FolderFile, signal?: AbortSignal): Pr
   const age = Date.now() - changedAt;
   if (Math.abs(age) < TICK_MS) await sleep(TICK_MS - age);
   try {
-    const { markdown, title } = await readContent(`${root}/${id}`, signal);
-    return prepare({ id, version, markdown, title: file.title ?? title ?? path.posix.parse(id).name });
+    const { markdown, title, unread } = await readContent(`${root}/${id}`, signal);
+    const prepared = prepare({ id, version, markdown, title: file.title ?? title ?? path.posix.parse(id).name });
+    return { ...prepared, failure: unread };
   } catch (error) {
     signal?.throwIfAborted();
     // What the system refused may work next time. What a reader refused will not, until the file changes.

@@ -6,7 +6,7 @@ const LEAST_CODE = 35;
 export interface Entry {
   id: string;
   version: string;
-  /** Why it could not be read. It then has no passages. */
+  /** Why it, or a part of it, could not be read. */
   failure: string | null;
   /** Its passages have the rows from this one on. */
   first: number;

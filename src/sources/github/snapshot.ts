@@ -1,5 +1,5 @@
 import { isPrivatePath } from "../private-files.ts";
-import { type Format, formatByName } from "../readers/extensions.ts";
+import { type Format, formatByName, isGenerated } from "../readers/extensions.ts";
 import { MEGABYTE } from "../readers/input.ts";
 
 /** A folder of a repository at one commit. */
@@ -20,8 +20,7 @@ const MAX_BYTES: Partial<Record<Format, number>> = {
   notebook: 8 * MEGABYTE,
 };
 
-const GENERATED =
-  /(?:^|\/)(?:node_modules|vendor|third_party|dist|__pycache__|__snapshots__)\/|[.-]lock\.(?:json|yaml)$|\.min\.\w+$/;
+const NOT_ITS_OWN = /(?:^|\/)(?:node_modules|vendor|third_party|dist|__pycache__|__snapshots__)\//;
 const SECONDARY = /(?:^|[/._-])(?:tests?|spec|fixtures?|testdata|changelog|licen[cs]e|code_of_conduct)(?:[/._-]|$)/i;
 
 /** Git keeps only a pointer to a file that is in Large File Storage. */
@@ -37,7 +36,7 @@ export function within(folder: string, path: string): string {
 export function isWorthReading({ path, size }: File, folder: string): boolean {
   const format = formatByName(path);
   const fits = size > 0 && size <= ((format && MAX_BYTES[format]) ?? 0);
-  return fits && !isPrivatePath(path) && !GENERATED.test(within(folder, path));
+  return fits && !isPrivatePath(path) && !isGenerated(path) && !NOT_ITS_OWN.test(within(folder, path));
 }
 
 /** Best first: the folder's README, then by relevance, then the project's own work before its tests, shallow first. */

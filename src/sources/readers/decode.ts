@@ -5,6 +5,18 @@ import { bufferOf, type Input } from "./input.ts";
 const BYTE_ORDER_MARK_BYTES = 3;
 const META_CHARSET_BYTES = 16_384;
 const BINARY_SAMPLE = 8192;
+const REPLACEMENT = 0xfffd;
+
+/** As a file is that was cut short, or had a few bytes pasted in. Other encodings seldom form UTF-8 by chance. */
+function isMostlyUtf8(bytes: Uint8Array): boolean {
+  const text = new TextDecoder().decode(bytes);
+  let lead = 0;
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code > 127) lead += code === REPLACEMENT ? -1 : 1;
+  }
+  return lead >= 0;
+}
 
 /** The text of a file or a reply. Only a web page may declare its encoding in its own markup. */
 export async function decode({ bytes, contentType }: Input, { isHtml = false } = {}): Promise<string> {
@@ -16,6 +28,7 @@ export async function decode({ bytes, contentType }: Input, { isHtml = false } =
     : (await import("encoding-sniffer")).decodeBuffer(bufferOf(bytes), {
         transportLayerEncodingLabel: charset,
         maxBytes: isHtml ? META_CHARSET_BYTES : BYTE_ORDER_MARK_BYTES,
+        defaultEncoding: !isAscii(bytes) && isMostlyUtf8(bytes) ? "utf-8" : "windows-1252",
       });
 
   const sample = text.slice(0, BINARY_SAMPLE);

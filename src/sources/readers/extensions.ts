@@ -113,6 +113,11 @@ export function formatByName(fileName: string): Format | undefined {
   return TEXT_NAMES.has(baseNameOf(fileName)) ? "text" : FORMATS.get(extensionOf(fileName));
 }
 
+/** Whether a name or path is that of a lock file or of minified code, which only programs read. */
+export function isGenerated(fileName: string): boolean {
+  return /[.-]lock\.(?:json|yaml)$|\.min\.(?:[cm]?js|css)$/.test(fileName);
+}
+
 /** Whether a file of this name or path is of a kind that Nova reads. */
 export function isReadable(fileName: string): boolean {
   return formatByName(fileName) !== undefined;

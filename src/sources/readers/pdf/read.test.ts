@@ -192,6 +192,15 @@ describe("refusals", () => {
     await expect(markdownOf(stamped, stamped)).rejects.toThrow(/a scan\?/);
   });
 
+  test("scanned pages among others are named, and blank ones are not", async () => {
+    const written = [lines(PROSE, 72, 200)];
+    const fitted = SCAN.replace("612 0 0 792 0 0", "540 0 0 720 36 36");
+    const { markdown, unread } = await readPdf(pdf([written, [SCAN], [], [fitted], written]));
+    expect(markdown).toContain("Tides");
+    expect(unread).toMatch(/^pages 2, 4 are .*OCR/);
+    expect((await readPdf(pdf([written, []]))).unread).toBeUndefined();
+  });
+
   test("an encrypted file", async () => {
     const key = `<${"ab".repeat(32)}>`;
     const trailer = `/ID [<00> <00>] /Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O ${key} /U ${key} >>`;

@@ -13,11 +13,10 @@ import { dropRunningText } from "./margins.ts";
 import { pageOf } from "./page.ts";
 import type { Body } from "./paragraphs.ts";
 import { inWords, isRightToLeft } from "./right-to-left.ts";
+import { noteOn, refuseUnreadable, scansAmong } from "./unreadable.ts";
 import { textOf, write } from "./write.ts";
 
 const MAX_PAGES = 10_000;
-/** A scan may bear a stamp or a page number as text, but no more than this on a page. */
-const STAMP_CHARACTERS = 100;
 
 // liteparse gives positioned text and drawn rules. Its own Markdown invents headings and merges rows, so layout is done here.
 const OPTIONS = {
@@ -32,7 +31,8 @@ const parser = new LiteParse(OPTIONS);
 
 export async function readPdf(bytes: Uint8Array): Promise<Content> {
   const pages = await pagesOf(bytes);
-  await refuseUnreadable(pages, bytes);
+  const scans = await scansAmong(pages, bytes);
+  refuseUnreadable(pages, scans);
 
   const body = bodyOf(pages.flatMap((page) => page.lines));
   dropRunningText(pages, body.size);
@@ -44,6 +44,7 @@ export async function readPdf(bytes: Uint8Array): Promise<Content> {
     kind: "pdf",
     ...write(passagesOf(blocks, body), lineEnd),
     ...metadata({ ...info, title: info.title ?? (title && textOf(title, lineEnd)) }),
+    ...(scans.length > 0 && { unread: noteOn(scans) }),
   };
 }
 
@@ -68,20 +69,6 @@ async function pagesOf(bytes: Uint8Array, byWord = false): Promise<Page[]> {
     throw new NovaError(`it is a damaged PDF (${messageOf(error)}). Download or export it again.`);
   }
   return pages;
-}
-
-async function refuseUnreadable(pages: Page[], bytes: Uint8Array): Promise<void> {
-  const texts = pages.map((page) => page.lines.map((line) => line.text).join(""));
-  const isBare =
-    texts.every((text) => text.length <= STAMP_CHARACTERS) &&
-    new Set(texts.map((text) => text.replace(/\d/g, ""))).size <= 2;
-  if (!texts.some(Boolean) || (isBare && (await parser.isComplex(bytes)).every((page) => page.fullPageImage))) {
-    throw new NovaError("no text on any page (a scan?). Run OCR on it first.");
-  }
-  const sample = texts.map((text) => text.slice(0, 200)).join("");
-  if (sample.replace(/[^\ue000-\uf8ff\ufffd]/g, "").length > sample.length / 2) {
-    throw new NovaError("its fonts do not say which letters they draw. Run OCR on it first.");
-  }
 }
 
 function bodyOf(lines: Line[]): Body {
