@@ -14,6 +14,7 @@ import { researchOrigin, type SetupFlags } from "./research-setup.ts";
 export interface HostFlags extends SetupFlags {
   transport?: "in-memory" | "stdio";
   agent?: string;
+  trace?: boolean;
 }
 
 export interface HostOrigin extends Origin {

@@ -32,3 +32,7 @@ export function note(text: string): void {
 export function isInteractive(): boolean {
   return Boolean(process.stdin.isTTY && process.stderr.isTTY);
 }
+
+export function noteMessage(server: string, direction: "sent" | "received", message: string): void {
+  note(`${direction === "sent" ? "→" : "←"} ${server} ${message}`);
+}

@@ -126,6 +126,7 @@ export function program(): Command {
     .argument("<tool>", "SERVER__TOOL, or a bare name that only one server has")
     .argument("[json]", "its arguments; `-` reads them from stdin")
     .addOption(transport())
+    .option("--trace", "show the JSON-RPC messages on stderr, without secrets")
     .option("--json", "print the whole result as JSON")
     .action(action(() => import("./commands/call.ts")));
 

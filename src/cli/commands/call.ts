@@ -4,7 +4,7 @@ import { NovaError } from "../../core/errors.ts";
 import { Connections } from "../../host/connections/connections.ts";
 import { type Caller, Gate } from "../../host/gate.ts";
 import { type HostFlags, type HostOrigin, serversFor, signInBy } from "../hosting.ts";
-import { isInteractive, note } from "../output.ts";
+import { isInteractive, note, noteMessage } from "../output.ts";
 import { researchSetup } from "../research-setup.ts";
 import { askLine, drive, reportResult } from "../run.ts";
 
@@ -19,6 +19,7 @@ export async function withGateFor<T>(name: string, origin: HostOrigin, work: (ga
   const connections = new Connections(servers, {
     places: setup.settings.places,
     signIn,
+    trace: flags.trace ? noteMessage : undefined,
     onNotice: named.length > 0 ? undefined : note,
   });
   const gate = new Gate(connections.tools, setup.settings, origin);

@@ -1,4 +1,5 @@
 // One server over time: what it offers, and a session that is opened again when it is lost.
+
 import type {
   GetPromptResult,
   Tool as ListedTool,
@@ -16,6 +17,7 @@ import { type Context, type Tool, ToolFailure } from "../../core/tool.ts";
 import { answerElicitation, callTool } from "./call.ts";
 import type { SignIn } from "./oauth.ts";
 import { CONNECT_TIMEOUT_MS, openSession, type Session, statusOf, type Target } from "./session.ts";
+import type { Trace } from "./trace.ts";
 
 /** A server that crashes more often than this in a minute is left off. */
 const MOST_RESTARTS = 3;
@@ -23,6 +25,7 @@ const MOST_RESTARTS = 3;
 export interface ConnectionOptions {
   places: Places;
   signIn?: SignIn;
+  trace?: Trace;
   onNotice?(message: string): void;
 }
 
@@ -44,6 +47,8 @@ export class Connection {
   version?: string;
   instructions?: string;
   tools: Tool[] = [];
+  /** The same, as the server listed them. */
+  listed: ListedTool[] = [];
   resources: Resource[] = [];
   templates: ResourceTemplateType[] = [];
   prompts: Prompt[] = [];
@@ -150,7 +155,8 @@ export class Connection {
       offers.prompts && client.listPrompts(undefined, options).catch(() => undefined),
     ]);
     signal.throwIfAborted();
-    this.tools = once(tools?.tools ?? [], ({ name }) => name).map((listed) => this.#toolFrom(listed, target));
+    this.listed = once(tools?.tools ?? [], ({ name }) => name);
+    this.tools = this.listed.map((listed) => this.#toolFrom(listed, target));
     this.resources = once(resources?.resources ?? [], ({ uri }) => uri);
     this.templates = once(templates?.resourceTemplates ?? [], ({ uriTemplate }) => uriTemplate);
     this.prompts = once(prompts?.prompts ?? [], ({ name }) => name);

@@ -1,4 +1,5 @@
 // One live connection to an MCP server, over whichever transport and protocol era it speaks.
+
 import path from "node:path";
 import {
   Client,
@@ -18,6 +19,7 @@ import type { Places } from "../../core/places.ts";
 import { clip, oneLine, slug } from "../../core/text.ts";
 import { VERSION } from "../../core/version.ts";
 import type { OAuthLogin, SignIn } from "./oauth.ts";
+import { type Trace, traced } from "./trace.ts";
 
 /** `npx` may have to download the server first. */
 export const CONNECT_TIMEOUT_MS = 30_000;
@@ -35,6 +37,7 @@ export interface SessionOptions {
   /** Aborts when the session is no longer wanted. */
   closed: AbortSignal;
   signIn?: SignIn;
+  trace?: Trace;
   onListChanged(): void;
   elicit(params: ElicitRequest["params"]): Promise<ElicitResult>;
 }
@@ -128,6 +131,7 @@ export async function openSession(target: Target, options: SessionOptions): Prom
   async function connect(era: "auto" | "legacy", kind?: "sse"): Promise<Pick<Session, "client" | "tasks">> {
     const made = clientFor(options, target.url ? timeout : Math.min(STDIO_PROBE_MS, timeout / 2), era);
     const used = await transportFor(kind);
+    if (options.trace) traced(used, name, target, options.trace);
     transport = used;
     const giveUp = (): unknown => used.close();
     closed.addEventListener("abort", giveUp);
