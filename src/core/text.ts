@@ -15,7 +15,7 @@ export function clip(text: string, length: number): string {
 /** `1 source`, `2 sources`. */
 export function count(n: number, one: string, many = `${one}s`): string {
   // The first call of toLocaleString costs 10 ms.
-  return `${n < 1000 ? n : n.toLocaleString("en-US")}  ${n === 1 ? one : many}`;
+  return `${n < 1000 ? n : n.toLocaleString("en-US")} ${n === 1 ? one : many}`;
 }
 
 /** Lower-case words joined by hyphens, in any script. Safe as a file name, but may be empty. */
