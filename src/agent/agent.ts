@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { callerOf, defined } from "../core/defined.ts";
 import { UsageError } from "../core/errors.ts";
 import type { Policy } from "../core/policy.ts";
 import type { Schema, SchemaLike } from "../core/schema.ts";
@@ -47,6 +48,8 @@ const input: Schema<AgentInput> = { "~standard": { ...turn["~standard"], jsonSch
 
 export interface Agent<Output = string> extends Tool<AgentInput, Output>, Runnable<string, Output> {
   kind: "agent";
+  /** The module that defines it. */
+  file?: string;
   definition: AgentDefinition<Output>;
 }
 
@@ -66,10 +69,12 @@ export function agent<Output = string>(definition: AgentDefinition<Output>): Age
     inner: { tools: typeof tools === "function" ? tools : () => tools, policy },
     handle: async (given, context) => (await (await import("./loop.ts")).runTurn(definition, given, context)) as Output,
   };
-  return {
+  const file = callerOf(agent);
+  return defined({
     ...asTool,
-    ...runnable(asTool, (text: string, conversation) => ({ input: text, conversation })),
+    ...runnable(asTool, file, (text: string, conversation) => ({ input: text, conversation })),
     kind: "agent",
+    file,
     definition,
-  };
+  });
 }

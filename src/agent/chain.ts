@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import { callerOf, defined } from "../core/defined.ts";
 import type { Policy } from "../core/policy.ts";
 import type { SchemaLike } from "../core/schema.ts";
 import { type Context, type Tool, tool } from "../core/tool.ts";
@@ -20,6 +21,8 @@ export interface Chain<Input = string, Output = unknown>
   extends Tool<Input extends string ? { input: string } : Input, Output>,
     Runnable<Input, Output> {
   kind: "chain";
+  /** The module that defines it. */
+  file?: string;
 }
 
 export function chain<Input = string, Output = unknown>({
@@ -33,9 +36,11 @@ export function chain<Input = string, Output = unknown>({
     ...tool<unknown, Output>({ ...definition, input: input ?? task, timeoutMs: QUIET_MS, run }),
     inner: { policy },
   };
-  return {
+  const file = callerOf(chain);
+  return defined({
     ...asTool,
-    ...runnable(asTool, (given: Input) => (input ? given : { input: given })),
+    ...runnable(asTool, file, (given: Input) => (input ? given : { input: given })),
     kind: "chain",
-  } as Chain<Input, Output>;
+    file,
+  }) as Chain<Input, Output>;
 }

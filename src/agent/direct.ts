@@ -2,11 +2,13 @@
 import { EventEmitter, on } from "node:events";
 import type { SettingsOptions } from "../config/settings.ts";
 import { textOfOutput } from "../core/content.ts";
+import { stopIfRecovering } from "../core/defined.ts";
 import { NovaError, UsageError } from "../core/errors.ts";
 import type { Event } from "../core/event.ts";
 import type { Answer, Pause, Tool } from "../core/tool.ts";
 import type { Caller, Gate, Result } from "../host/gate.ts";
 import { Meter, type Usage } from "../models/meter.ts";
+import type { Origin } from "../runs/log.ts";
 
 export interface RunOptions {
   /** An earlier result's, or a name of your own, to go on with that conversation. */
@@ -44,11 +46,29 @@ const asAnswer = (given?: Answer | boolean): Answer | undefined =>
 
 type Start = (gate: Gate, caller: Caller) => Promise<{ result: Result; input: unknown }>;
 
-async function drive<Output>(tool: Tool, options: RunOptions, start: Start): Promise<RunResult<Output>> {
+/** What a stored run keeps, so that `nova resume` can find its agent, chain or server again. */
+export interface LibraryOrigin extends Origin {
+  module: "library";
+  options: { name: string; file?: string; cwd: string } & Pick<SettingsOptions, "config" | "overrides">;
+}
+
+export function libraryOrigin(name: string, file?: string, settings: RunOptions["settings"] = {}): LibraryOrigin {
+  const { cwd = process.cwd(), config, overrides } = settings;
+  return { module: "library", options: { name, file, cwd, config, overrides } };
+}
+
+async function drive<Output>(
+  tool: Tool,
+  file: string | undefined,
+  options: RunOptions,
+  start: Start,
+): Promise<RunResult<Output>> {
+  await stopIfRecovering(tool.name);
   const [{ loadSettings }, { Gate }] = await Promise.all([import("../config/settings.ts"), import("../host/gate.ts")]);
   const { signal, onEvent, onPause } = options;
   const warn = (message: string): void => onEvent?.({ type: "notice", message });
-  const gate = new Gate([tool], await loadSettings({ ...options.settings, warn }), { module: "library" });
+  const settings = await loadSettings({ ...options.settings, warn });
+  const gate = new Gate([tool], settings, libraryOrigin(tool.name, file, options.settings));
   const meter = new Meter();
   function emit(event: Event): void {
     if (event.type === "usage") meter.spent.push(event.spending);
@@ -79,11 +99,12 @@ async function drive<Output>(tool: Tool, options: RunOptions, start: Start): Pro
 /** `inputFor` makes the tool's input from what the program gives. */
 export function runnable<Input, Output>(
   tool: Tool<never, Output> | Tool,
+  file: string | undefined,
   inputFor: (input: Input, conversation: string) => unknown,
 ): Runnable<Input, Output> {
   function run(given: Input, options: RunOptions = {}): Promise<RunResult<Output>> {
     const input = inputFor(given, options.conversation ?? crypto.randomUUID());
-    return drive(tool as Tool, options, async (gate, caller) => ({
+    return drive(tool as Tool, file, options, async (gate, caller) => ({
       result: await gate.call(tool.name, input, caller),
       input,
     }));
@@ -107,9 +128,10 @@ export function runnable<Input, Output>(
   }
 
   function resume(id: string, answer?: Answer | boolean, options: RunOptions = {}): Promise<RunResult<Output>> {
-    return drive(tool as Tool, options, async (gate, caller) => {
+    return drive(tool as Tool, file, options, async (gate, caller) => {
       const stored = (await gate.log()).get(id);
-      if (stored?.tool !== tool.name) throw new UsageError(`${tool.name} has no run ${id}.`);
+      const isOthers = options.caller !== undefined && options.caller !== stored?.owner;
+      if (stored?.tool !== tool.name || isOthers) throw new UsageError(`${tool.name} has no run ${id}.`);
       return { result: await gate.resume(stored, asAnswer(answer), caller), input: stored.input };
     });
   }

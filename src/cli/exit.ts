@@ -8,3 +8,9 @@ export function interruption(): AbortSignal {
   }
   return controller.signal;
 }
+
+/** A user's module may hold the process open, with a pool of connections or a timer. Output is flushed first. */
+export function exitSoon(code: number): number {
+  setTimeout(() => process.stdout.write("", () => process.exit(code)), 500).unref();
+  return code;
+}

@@ -1,5 +1,8 @@
 // All that the commands print passes through here, so that others' text cannot steer the terminal.
 import { stripVTControlCharacters } from "node:util";
+import { visibleJson } from "../core/text.ts";
+
+export { visibleJson };
 
 const CONTROLS = /[^\P{Cc}\n\t]|[\u202A-\u202E\u2066-\u2069]/gu;
 
@@ -10,13 +13,6 @@ export function printable(text: string): string {
 /** A result, on stdout. */
 export function print(text: string): void {
   process.stdout.write(`${printable(text)}\n`);
-}
-
-/** Control and invisible characters are escaped rather than dropped, so the value stays exact and all of it shows. */
-export function visibleJson(value: unknown): string {
-  const escaped = (text: string): string =>
-    text.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-  return JSON.stringify(value ?? null, null, 2).replace(/[^\P{Cc}\n]|\p{Cf}/gu, escaped);
 }
 
 export function printJson(value: unknown): void {

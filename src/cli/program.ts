@@ -132,8 +132,17 @@ export function program(): Command {
 
   withResearchSetup(nova.command("serve"))
     .description("be an MCP server for another host")
-    .argument("[target...]", "what to serve: research (the default), or folders to search")
-    .addOption(new Option("--transport <kind>", "how the host connects").choices(["stdio"]).default("stdio"))
+    .argument("[target...]", "what to serve: research (the default), folders to search, or FILE:EXPORT")
+    .addOption(new Option("--transport <kind>", "how the host connects").choices(["stdio", "http"]).default("stdio"))
+    .option("--name <name>", "the name of an agent's or a chain's tool")
+    .option("--expose-tools", "list an agent's own tools too")
+    .option("--expose-knowledge", "list an agent's knowledge bases as resources")
+    .option("--port <n>", "over HTTP, the port; 0 takes a free one (default: 8730)", wholeNumber(0))
+    .option("--host <address>", "over HTTP, where to listen (default: 127.0.0.1)")
+    .option("--public-url <url>", "the address that clients use, behind a proxy or under a name")
+    .option("--jwt-issuer <url>", "accept the JWTs of this issuer")
+    .option("--jwt-audience <text>", "the audience that they must name (default: the server's address)")
+    .option("--jwks-url <url>", "the issuer's keys (default: where its metadata says)")
     // `nova chat --transport stdio` passes this: its own gate has applied the policy.
     .addOption(new Option("--policy-by-host").hideHelp())
     .option("--describe", "print the tools, resources and prompts as JSON, and exit")
@@ -167,6 +176,7 @@ export function program(): Command {
     .addOption(new Option("--always", "answer yes, and ask no more about this server's tool").conflicts("deny"))
     .option("--deny", "answer no")
     .option("--input <text>", "answer in your own words; with --deny, the reason")
+    .option("--agent <file:export>", "the agent, chain or server, if not the one that the run recorded")
     .option("--json", "print the result as JSON")
     .action(action(() => import("./commands/resume.ts")));
 

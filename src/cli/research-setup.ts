@@ -20,11 +20,12 @@ export interface SetupFlags extends CommonFlags {
 /** What a stored run keeps, so that `nova resume` can set its tools up again from any folder. */
 export interface ResearchOrigin extends Origin {
   module: "research";
-  options: { cwd: string; flags: SetupFlags; folders?: string[] };
+  options: { cwd: string; flags: SetupFlags; targets?: string[] };
 }
 
-export function researchOrigin(flags: SetupFlags, folders?: string[]): ResearchOrigin {
-  return { module: "research", options: { cwd: process.cwd(), flags, folders } };
+/** `targets` are those of `nova serve`. */
+export function researchOrigin(flags: SetupFlags, targets?: string[]): ResearchOrigin {
+  return { module: "research", options: { cwd: process.cwd(), flags, targets } };
 }
 
 export async function researchSetup(flags: SetupFlags, cwd = process.cwd(), needsServers = false): Promise<Setup> {

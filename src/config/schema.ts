@@ -18,6 +18,21 @@ const policy = z.strictObject({
     .optional()
     .describe("The same, in milliseconds, for each pattern of names."),
   url: address.optional().describe("A service in the shape of OPA's data API, asked about every call."),
+  callerApproves: z
+    .boolean()
+    .optional()
+    .describe("Whether an MCP client may answer the pauses of its own runs. Default: on stdio only."),
+});
+
+const most = (description: string) => z.int().positive().optional().describe(description);
+
+const http = z.strictObject({
+  maxBodyBytes: most("The largest request. Default: 4 MiB."),
+  maxConcurrent: most("The most requests under way at once, and the most calls. Default: 1,000."),
+  requestsPerMinute: most("For each caller. Default: 120,000."),
+  maxSessions: most("The most sessions of 2025 clients. Default: 5,000."),
+  sessionIdleMs: most("When an unused session ends. Default: 30 minutes."),
+  stopWithinMs: most("How long a stop waits for work under way. Default: 10 seconds."),
 });
 
 const service = z.strictObject({
@@ -61,6 +76,7 @@ export const configSchema = z.strictObject({
   allowHosts: z.array(z.string()).optional().describe("Private hosts that may be fetched, as HOST or HOST:PORT."),
   contact: z.string().optional().describe("Your e-mail or web address, for the User-Agent."),
   replyWithinMs: z.int().positive().optional().describe("When a long MCP call answers with what is done so far."),
+  http: http.optional().describe("The limits of `nova serve --transport http`."),
   mcpServers: z.record(z.string(), z.looseObject({})).optional().describe("MCP servers to connect to, by name."),
   policy: policy.optional(),
   maxSteps: z

@@ -3,7 +3,7 @@ import path from "node:path";
 import { parseEnv } from "node:util";
 import { UsageError } from "../core/errors.ts";
 import { type Places, placesFor } from "../core/places.ts";
-import type { Rules } from "../core/policy.ts";
+import { callerApprovesBy, type Rules } from "../core/policy.ts";
 import type { Config, ServiceName } from "./schema.ts";
 import type { Agree } from "./trust.ts";
 
@@ -63,6 +63,7 @@ export async function loadSettings(options: SettingsOptions = {}): Promise<Setti
     const { mcpServers = {}, policy } = config;
     const servers = Object.entries(mcpServers).map(([name, entry]) => `server ${name}: ${JSON.stringify(entry)}`);
     const settings = [...servers, ...(policy?.allow ?? []).map((pattern) => `runs without asking: ${pattern}`)];
+    if (policy?.callerApproves) settings.push("callers approve their own calls");
     if (settings.length === 0 || path.dirname(file) === places.config) return config;
     const { isTrusted } = await import("./trust.ts");
     if (await isTrusted(places, { file, part: "servers", settings }, options.needsServers ? options.agree : undefined))
@@ -71,7 +72,8 @@ export async function loadSettings(options: SettingsOptions = {}): Promise<Setti
       options.warn?.(
         `${file} names servers or allow rules that you have not agreed to. They are ignored: agree once in a terminal, or name it with --config.`,
       );
-    return { ...config, mcpServers: undefined, policy: { ...policy, allow: undefined } };
+    const callerApproves = policy?.callerApproves === false ? false : undefined;
+    return { ...config, mcpServers: undefined, policy: { ...policy, allow: undefined, callerApproves } };
   }
 
   async function folderConfig(): Promise<Config> {
@@ -142,6 +144,7 @@ function merge(layers: Config[]): Omit<Settings, "env" | "places"> {
       {},
     ),
     mcpServers: Object.assign({}, ...layers.map((layer) => layer.mcpServers)),
+    http: Object.assign({}, ...layers.map((layer) => layer.http)),
     prices: Object.assign({}, ...layers.map((layer) => layer.prices)),
     services: mergeEach(layers.map((layer) => layer.services)),
     providers: mergeEach(layers.map((layer) => layer.providers)),
@@ -153,6 +156,7 @@ function merge(layers: Config[]): Omit<Settings, "env" | "places"> {
       deny: policies.flatMap((policy) => policy.deny ?? []),
       timeoutMs: policies.findLast((policy) => policy.timeoutMs)?.timeoutMs,
       timeouts: Object.assign({}, ...policies.map((policy) => policy.timeouts)),
+      callerApproves: callerApprovesBy(policies),
       // The user's own service cannot be replaced by a folder's.
       url: policies.find((policy) => policy.url)?.url,
     },

@@ -11,6 +11,8 @@ export interface Rules {
   timeouts?: Record<string, number>;
   /** A service in the shape of OPA's data API, asked about every call. */
   url?: string;
+  /** Whether an MCP client may answer the pauses of its own runs. Default: on stdio only. Any `false` wins. */
+  callerApproves?: boolean;
 }
 
 export interface PolicyQuestion {
@@ -32,3 +34,8 @@ export type PolicyFunction = (
 ) => Verdict | Decision | undefined | Promise<Verdict | Decision | undefined>;
 
 export type Policy = Rules | PolicyFunction;
+
+export function callerApprovesBy(policies: (Policy | undefined)[]): boolean | undefined {
+  const said = policies.map((policy) => (typeof policy === "function" ? undefined : policy?.callerApproves));
+  return said.includes(false) ? false : said.find(Boolean);
+}

@@ -27,3 +27,10 @@ export function slug(text: string, length = 60): string {
       .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
   return [...words.join("-")].slice(0, length).join("").replace(/-$/, "");
 }
+
+/** Control and invisible characters are escaped rather than dropped, so the value stays exact and all of it shows. */
+export function visibleJson(value: unknown): string {
+  const escaped = (text: string): string =>
+    text.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return JSON.stringify(value ?? null, null, 2).replace(/[^\P{Cc}\n]|\p{Cf}/gu, escaped);
+}

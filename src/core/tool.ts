@@ -2,6 +2,7 @@ import { NovaError, UsageError } from "./errors.ts";
 import type { Event } from "./event.ts";
 import type { Policy } from "./policy.ts";
 import { type JsonSchema, type Schema, type SchemaLike, toSchema } from "./schema.ts";
+import type { Resource } from "./server.ts";
 
 export type { Schema };
 
@@ -19,6 +20,8 @@ export interface Remote {
 /** What a caller may know of a tool. */
 export interface Declaration<Input = unknown> {
   name: string;
+  /** The name that it is served under, where that differs. A rule may use either. */
+  alias?: string;
   /** When to use it, what it returns and what it changes. */
   description: string;
   input: Schema<Input>;
@@ -43,6 +46,10 @@ export interface Tool<Input = unknown, Output = unknown> extends Declaration<Inp
     /** Added to the policy for every call made inside it. */
     policy?: Policy;
   };
+  /** It is served on behalf of an agent or a server, whose policy holds for it. `primary` is that agent's tool. */
+  servedFor?: { primary?: string; policy?: Policy };
+  /** What it searches. It is published only where an agent's author asks. */
+  knowledge?: Resource;
 }
 
 /**
@@ -75,7 +82,17 @@ export interface Context {
   review(list: Checklist): Promise<Answer>;
   /** Passes on a connected server's question. It cannot outlive the call, so with nobody to ask it gives nothing. */
   elicit(form: Form): Promise<Answer | undefined>;
+  /** Pauses until the calling MCP host has answered these requests, and gives its results under the same names. */
+  request<Name extends string>(requests: Record<Name, HostRequest>): Promise<Record<Name, HostResult>>;
 }
+
+/** What MCP lets a server ask of a host: a form for its user, a reply from its model, or its folders. */
+export interface HostRequest {
+  method: "elicitation/create" | "sampling/createMessage" | "roots/list";
+  params?: Record<string, unknown>;
+}
+
+export type HostResult = Record<string, unknown>;
 
 export interface Checklist {
   question: string;
@@ -101,6 +118,7 @@ export type Pause = { key: string; question: string } & (
   | { kind: "ask" }
   | ({ kind: "review" } & Checklist)
   | ({ kind: "form" } & Form)
+  | { kind: "request"; requests: Record<string, HostRequest> }
 );
 
 export interface Answer {
@@ -108,7 +126,7 @@ export interface Answer {
   /** The user's own words, such as the reason for a refusal. */
   text?: string;
   always?: boolean;
-  /** A form's fields. */
+  /** A form's fields, or a host's results. */
   values?: Record<string, unknown>;
 }
 
@@ -130,7 +148,7 @@ export class ToolFailure extends NovaError {
   }
 }
 
-export interface ToolDefinition<Input, Output> extends Omit<Declaration, "input" | "effects" | "remote"> {
+export interface ToolDefinition<Input, Output> extends Omit<Declaration, "input" | "effects" | "remote" | "alias"> {
   /** Any Standard Schema that can describe itself, or plain JSON Schema. Left out, the tool takes nothing. */
   input?: SchemaLike<Input>;
   /** `write` unless it is given. */

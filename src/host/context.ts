@@ -4,6 +4,8 @@ import {
   type Answer,
   type Context,
   type Ended,
+  type HostRequest,
+  type HostResult,
   type Outcome,
   type Pause,
   type Tool,
@@ -128,6 +130,13 @@ export function openContext(
     return text;
   }
 
+  async function request<Name extends string>(requests: Record<Name, HostRequest>): Promise<Record<Name, HostResult>> {
+    const question = `${owner.name} waits for its MCP host to answer: ${Object.keys(requests).join(", ")}`;
+    const { values } = await answered({ kind: "request", key: keyFor("request", requests), question, requests });
+    if (!values) throw new DeniedError(`${owner.name} needs an answer that only an MCP host can give.`);
+    return values as Record<Name, HostResult>;
+  }
+
   const context: Context = {
     signal,
     caller: scope.identity,
@@ -138,6 +147,7 @@ export function openContext(
     call: tracked(call),
     step: tracked(step),
     ask: tracked(ask),
+    request: tracked(request),
     confirm: tracked(
       async (question) => (await answered({ kind: "confirm", key: keyFor("confirm", question), question })).approved,
     ),

@@ -1,6 +1,6 @@
 import type { Settings } from "../config/settings.ts";
 import { UsageError } from "../core/errors.ts";
-import type { Policy } from "../core/policy.ts";
+import { callerApprovesBy, type Policy } from "../core/policy.ts";
 import type { Answer, Declaration, Outcome, Tool } from "../core/tool.ts";
 import { Meter } from "../models/meter.ts";
 import { Journal } from "../runs/journal.ts";
@@ -14,6 +14,8 @@ export type { Caller };
 
 /** An outcome, with the id of its run where one was stored. */
 export type Result<Output = unknown> = Outcome<Output> & { run?: string };
+
+export class NotWaitingError extends UsageError {}
 
 /** The only way to run a tool. It keeps the handlers to itself, so no entrance can go round the policy or the log. */
 export class Gate {
@@ -34,7 +36,12 @@ export class Gate {
 
   /** The tools that no rule denies. */
   list(): Declaration[] {
-    return declarations(this.#tools(), this.#policies);
+    return this.#tools().flatMap((tool) => declarations([tool], this.#policiesFor(tool)));
+  }
+
+  /** Whether the policies let an MCP client answer this tool's pauses, if any of them says. */
+  callerApproves(tool: Tool): boolean | undefined {
+    return callerApprovesBy([...this.#policiesFor(tool), tool.inner?.policy]);
   }
 
   has(name: string): boolean {
@@ -59,7 +66,9 @@ export class Gate {
     const isClaimed =
       run.outcome?.status === "paused" ? answer && log.claim(run.id, run.outcome.pause.key, answer) : log.reclaim(run);
     if (!isClaimed)
-      throw new UsageError(`Run ${run.id} is not waiting for this answer. See where it stands: nova runs ${run.id}`);
+      throw new NotWaitingError(
+        `Run ${run.id} is not waiting for this answer. See where it stands: nova runs ${run.id}`,
+      );
     return this.#run(tool, run.input, Journal.resumed(run, log), { ...caller, identity: run.owner });
   }
 
@@ -81,6 +90,10 @@ export class Gate {
     this.#log?.close();
   }
 
+  #policiesFor({ servedFor }: Tool): Policy[] {
+    return servedFor?.policy ? [...this.#policies, servedFor.policy] : this.#policies;
+  }
+
   async #run(tool: Tool, input: unknown, journal: Journal, caller: Caller): Promise<Result> {
     const host = {
       settings: this.#settings,
@@ -88,8 +101,9 @@ export class Gate {
       meter: new Meter(this.#settings.budgetUsd),
       log: () => this.log(),
     };
+    caller.onStart?.(() => journal.store());
     const outcome = await pass(
-      { ...caller, host, policies: this.#policies },
+      { ...caller, host, policies: this.#policiesFor(tool) },
       tool,
       input,
       tool.name.replaceAll("/", "_"),

@@ -7,12 +7,12 @@ const VERDICTS = ["deny", "ask", "allow"] as const;
 const compiled = new Map<string, RegExp>();
 
 /** A rule may name one of Nova's own tools with or without `nova__`. */
-function names(pattern: string, { name, remote }: Declaration): boolean {
+function names(pattern: string, { name, alias, remote }: Declaration): boolean {
   const literals = pattern.split("*").map((literal) => literal.replace(/\W/g, "\\$&"));
   const expression = compiled.get(pattern) ?? new RegExp(`^${literals.join(".*")}$`, "s");
   compiled.set(pattern, expression);
-  const alias = remote ? remote.builtIn === true && remote.tool : `nova__${name}`;
-  return expression.test(name) || (alias !== false && expression.test(alias));
+  const asOwn = remote ? remote.builtIn === true && remote.tool : `nova__${name}`;
+  return [name, alias, asOwn].some((one) => one && expression.test(one));
 }
 
 const rulesIn = (policies: Policy[]): Rules[] => policies.filter((policy) => typeof policy !== "function");

@@ -14,6 +14,8 @@ export interface Caller {
   emit?: (event: Event) => void;
   /** Puts a pause to the user. Without it, or if it gives nothing, the run pauses. */
   decide?: (pause: Pause) => Promise<Answer | undefined>;
+  /** Told once the run is this caller's. `id` gives the run's id, and stores the run if it is not stored yet. */
+  onStart?: (id: () => Promise<string>) => void;
 }
 
 /** What Nova's own agents need of the run that they are in. It holds the keys, so it is no part of Context. */

@@ -1,7 +1,8 @@
 import { loadSettings } from "../config/settings.ts";
 import { rootOf } from "./folder/root.ts";
 import type { KnowledgeBase } from "./knowledge-base.ts";
-import { type SearchTool, searchTool, type ToolOptions } from "./tools.ts";
+import { chunkResources } from "./server.ts";
+import { nameOf, type SearchTool, searchTool, type ToolOptions } from "./tools.ts";
 
 export interface KnowledgeOptions {
   /** As `NOVA_EMBEDDING_MODEL`, which it replaces. `none` keeps the search lexical. */
@@ -28,11 +29,16 @@ export function knowledge(folder: string, { embeddingModel, config }: KnowledgeO
     ]).then(([{ KnowledgeBase }, settings]) => new KnowledgeBase(root, settings));
     return opened;
   }
+  const passages: Parameters<typeof chunkResources>[0] = {
+    read: async (id, around) => (await open()).read(id, around),
+    idsFrom: async (typed) => (await open()).idsFrom(typed),
+    page: async (cursor) => (await open()).page(cursor),
+  };
   const self: Knowledge = {
     search: async (query, options) => (await open()).search(query, options),
-    read: async (id, around) => (await open()).read(id, around),
+    read: passages.read,
     index: async (signal) => (await open()).index(signal),
-    asTool: (options) => searchTool(self, folder, options),
+    asTool: (options) => ({ ...searchTool(self, folder, options), knowledge: chunkResources(passages, nameOf(root)) }),
     async close() {
       const closing = opened;
       opened = undefined;

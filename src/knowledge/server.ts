@@ -12,7 +12,7 @@ function namesOf(roots: string[]): string[] {
   return names.map((name, at) => (names.indexOf(name) < at ? `${name}_${at + 1}` : name));
 }
 
-function chunkResources(base: KnowledgeBase, name: string): Resource {
+export function chunkResources(base: Pick<KnowledgeBase, "read" | "idsFrom" | "page">, name: string): Resource {
   const prefix = `knowledge://${name}/`;
   const mimeType = "text/markdown";
   return {

@@ -6,6 +6,8 @@ export interface Setup {
   settings: Settings;
   /** What a relative research folder is resolved against. */
   root: string;
+  /** Every research folder must lie under the root, as it must over HTTP. */
+  confined?: boolean;
   /** Ask again for the pages that are already stored. */
   refresh?: boolean;
   /** The size to trim research.md to. */

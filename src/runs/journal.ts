@@ -1,3 +1,4 @@
+import { messageOf, NovaError } from "../core/errors.ts";
 import type { Outcome } from "../core/tool.ts";
 import type { Entry, RunHead, RunLog, StoredRun } from "./log.ts";
 
@@ -10,7 +11,7 @@ export class Journal {
   readonly #entries = new Map<string, Entry>();
   #log?: RunLog;
   #id = "";
-  #isOver = false;
+  #outcome?: Outcome;
 
   constructor(head: RunHead, openLog: () => Promise<RunLog>) {
     this.#head = head;
@@ -36,25 +37,36 @@ export class Journal {
 
   record(undated: Undated<Entry>): void {
     // A tool that was cancelled may still be winding down, when the run may be another's and the log closed.
-    if (this.#isOver) return;
+    if (this.#outcome) return;
     const entry = { ...undated, at: new Date().toISOString() };
     this.#log?.append(this.#id, entry);
     this.#keep(entry);
   }
 
-  async store(): Promise<void> {
+  /** Gives the run's id. */
+  async store(): Promise<string> {
     const log = await this.#openLog();
-    if (this.#log) return;
+    if (this.#log) return this.#id;
     this.#id = process.getBuiltinModule("node:crypto").randomBytes(12).toString("hex");
     log.create(this.#id, this.#head);
     for (const entry of this.#entries.values()) log.append(this.#id, entry);
+    if (this.#outcome) log.end(this.#id, this.#outcome);
     this.#log = log;
+    return this.#id;
   }
 
   async end(outcome: Outcome): Promise<void> {
-    if (outcome.status === "paused") await this.store();
-    this.#log?.end(this.#id, outcome);
-    this.#isOver = true;
+    try {
+      if (outcome.status === "paused") await this.store();
+      this.#log?.end(this.#id, outcome);
+    } catch (error) {
+      if (outcome.status !== "paused") throw error;
+      throw new NovaError(
+        `${this.#head.tool} had to pause, but the pause could not be stored, so the run cannot go on. ${messageOf(error)}`,
+      );
+    } finally {
+      this.#outcome = outcome;
+    }
   }
 
   #keep(entry: Entry): void {

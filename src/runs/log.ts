@@ -62,6 +62,9 @@ interface Row {
   owner: string | null;
 }
 
+/** The runs that this process has. A server in a container gets its dead predecessor's pid, so that cannot tell. */
+const held = new Set<string>();
+
 /** Runs and their entries. Entries are only ever added; a run's row holds where it stands now. */
 export class RunLog {
   readonly conversations: Conversations;
@@ -99,6 +102,7 @@ export class RunLog {
         new Date().toISOString(),
         run.owner ?? null,
       );
+    held.add(id);
   }
 
   append(run: string, { key, at, ...entry }: Entry): void {
@@ -106,6 +110,7 @@ export class RunLog {
   }
 
   end(run: string, outcome: Outcome): void {
+    held.delete(run);
     this.#database
       .prepare("UPDATE runs SET status = ?, outcome = ? WHERE id = ?")
       .run(outcome.status, JSON.stringify(outcome), run);
@@ -120,17 +125,27 @@ export class RunLog {
            WHERE id = ? AND status = 'paused' AND outcome ->> '$.pause.key' = ?`,
         )
         .run(process.pid, run, key);
-      if (changes > 0) this.append(run, { type: "answer", key, at: new Date().toISOString(), answer });
-      return changes > 0;
+      if (changes === 0) return false;
+      this.append(run, { type: "answer", key, at: new Date().toISOString(), answer });
+      held.add(run);
+      return true;
     });
+  }
+
+  /** Ends a run as cancelled, if it is paused. */
+  withdraw(run: string): void {
+    this.#database
+      .prepare("UPDATE runs SET status = 'cancelled', outcome = ? WHERE id = ? AND status = 'paused'")
+      .run(JSON.stringify({ status: "cancelled" }), run);
   }
 
   /** Takes over a run that was interrupted or cancelled. Of several callers, exactly one gets `true`. */
   reclaim({ id, status, pid }: StoredRun): boolean {
-    if (status !== "interrupted" && status !== "cancelled") return false;
+    if (held.has(id) || (status !== "interrupted" && status !== "cancelled")) return false;
     const { changes } = this.#database
       .prepare("UPDATE runs SET status = 'running', outcome = NULL, pid = ? WHERE id = ? AND status = ? AND pid = ?")
       .run(process.pid, id, status === "interrupted" ? "running" : status, pid);
+    if (changes > 0) held.add(id);
     return changes > 0;
   }
 
@@ -151,6 +166,10 @@ export class RunLog {
       .map(({ key, at, entry }) => ({ key, at, ...JSON.parse(entry) }));
   }
 
+  lastEntryAt(run: string): string | undefined {
+    return this.#database.prepare("SELECT at FROM entries WHERE run = ? ORDER BY seq DESC LIMIT 1").get(run)?.at;
+  }
+
   close(): void {
     this.#database.close();
   }
@@ -162,7 +181,7 @@ function runFrom(row: Row): StoredRun {
     tool: row.tool,
     input: JSON.parse(row.input),
     origin: JSON.parse(row.origin),
-    status: row.status === "running" && !isAlive(row.pid) ? "interrupted" : row.status,
+    status: row.status === "running" && !isHeld(row) ? "interrupted" : row.status,
     outcome: row.outcome === null ? undefined : JSON.parse(row.outcome),
     startedAt: row.started_at,
     owner: row.owner ?? undefined,
@@ -170,7 +189,8 @@ function runFrom(row: Row): StoredRun {
   };
 }
 
-function isAlive(pid: number): boolean {
+function isHeld({ id, pid }: Row): boolean {
+  if (pid === process.pid) return held.has(id);
   try {
     return process.kill(pid, 0);
   } catch (error) {

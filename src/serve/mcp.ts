@@ -1,134 +1,71 @@
 // A server definition as MCP. It uses the SDK's low-level Server, as the gate already resolves and validates calls.
+import { type McpRequestContext, Server } from "@modelcontextprotocol/server";
+import * as z from "zod";
+import type { ServerDefinition } from "../core/server.ts";
+import type { Calls } from "./calls.ts";
+import { identityOf, TASKS } from "./client.ts";
+import { describe, servedName } from "./listing.ts";
+import { completeVariable, listResources, readResource, takeSubscriptions } from "./resources.ts";
+import { callTool, type Service } from "./tool-call.ts";
 
-import {
-  INVALID_PARAMS,
-  type Tool as ListedTool,
-  ProtocolError,
-  Server,
-  type ServerContext,
-} from "@modelcontextprotocol/server";
-import type { Event } from "../core/event.ts";
-import { jsonSchemaOf } from "../core/schema.ts";
-import type { Prompt, ServerDefinition } from "../core/server.ts";
-import type { Declaration, Schema } from "../core/tool.ts";
-import { VERSION } from "../core/version.ts";
-import type { Gate } from "../host/gate.ts";
-import type { LongCalls } from "./long-calls.ts";
-import { completeVariable, listedResources, listResources, readResource } from "./resources.ts";
-import { toolResult } from "./results.ts";
+/** A 2025 client is asked within one request, and a long run may have many questions. */
+const MOST_QUESTIONS = 1000;
 
-function objectSchemaOf(schema: Schema<unknown>): ListedTool["inputSchema"] {
-  return { ...jsonSchemaOf(schema), type: "object" };
-}
+/** A factory of servers, one for each connection or stateless request, that speaks both protocol eras. */
+export function mcpFactory(
+  definition: ServerDefinition,
+  calls: Calls,
+  { isLocal }: Pick<Service, "isLocal">,
+): (context: McpRequestContext) => Server {
+  const { name, version, tools, resourceTemplates, prompts } = describe(definition, calls.gate);
+  const { resources, instructions } = definition;
+  const service = { calls, isLocal, tools: new Map(definition.tools.map((tool) => [servedName(tool), tool])) };
+  const isWatched = resources.some(({ watch }) => watch);
+  const params = z.looseObject({ taskId: z.string() });
 
-function listedTool({
-  name,
-  description,
-  input,
-  effects,
-  idempotent = false,
-  openWorld = false,
-}: Declaration): ListedTool {
-  const annotations = {
-    readOnlyHint: effects === "read",
-    destructiveHint: effects === "write" && !idempotent,
-    idempotentHint: idempotent,
-    openWorldHint: openWorld,
-  };
-  return { name, description, inputSchema: objectSchemaOf(input), annotations };
-}
-
-function listedPrompt({ name, description, input }: Prompt): {
-  name: string;
-  description: string;
-  arguments: { name: string }[];
-} {
-  const { properties = {}, required = [] } = objectSchemaOf(input);
-  const describe = ([key, property]: [string, unknown]) => ({
-    name: key,
-    description: (property as { description?: string }).description,
-    required: required.includes(key),
-  });
-  return { name, description, arguments: Object.entries(properties).map(describe) };
-}
-
-/** What the server lists, as its clients see it. */
-export function describe({ name, resources, prompts }: ServerDefinition, gate: Gate) {
-  return {
-    name,
-    version: VERSION,
-    tools: gate.list().map(listedTool),
-    ...listedResources(resources),
-    prompts: prompts.map(listedPrompt),
-  };
-}
-
-function updateFor(event: Event, ended: number): { message?: string; done?: number; total?: number } | undefined {
-  switch (event.type) {
-    case "item":
-      if (event.status === "started") return undefined;
-      return {
-        message: [event.item, event.status, event.detail].filter(Boolean).join(": "),
-        done: ended,
-        total: event.total,
-      };
-    case "tool-start":
-      return { message: `${event.tool}: started` };
-    case "notice":
-    case "progress":
-      return event;
-    default:
-      return undefined;
-  }
-}
-
-/** Sends a call's events as progress, if the client asked for it. MCP wants a number that rises each time. */
-function progressTo({ mcpReq }: ServerContext): (event: Event) => void {
-  const progressToken = mcpReq._meta?.progressToken;
-  let progress = -1;
-  let ended = 0;
-  return (event) => {
-    if (event.type === "item" && event.status !== "started") ended += 1;
-    const update = updateFor(event, ended);
-    if (progressToken === undefined || !update) return;
-    progress = Math.max(update.done ?? 0, progress + 0.001, 0);
-    const params = { progressToken, progress, total: update.total, message: update.message };
-    // A client that has gone is no reason to stop the work.
-    mcpReq.notify({ method: "notifications/progress", params }).catch(() => {});
-  };
-}
-
-/** A factory of servers, one for each connection, that speaks both protocol eras. */
-export function mcpFactory(definition: ServerDefinition, gate: Gate, calls: LongCalls): () => Server {
-  const { name, version, tools, resourceTemplates, prompts } = describe(definition, gate);
-  return () => {
-    const capabilities = { tools: {}, resources: {}, prompts: {}, completions: {} };
-    const server = new Server({ name, version }, { capabilities, instructions: definition.instructions });
+  function takeTheRest(server: Server): void {
     server.setRequestHandler("tools/list", () => ({ tools }));
-    server.setRequestHandler("resources/list", ({ params }) => listResources(definition.resources, params?.cursor));
+    server.setRequestHandler("resources/list", ({ params }) => listResources(resources, params?.cursor));
     server.setRequestHandler("resources/templates/list", () => ({ resourceTemplates }));
-    server.setRequestHandler("prompts/list", () => ({ prompts }));
-
-    server.setRequestHandler("tools/call", async ({ params }, context) => {
-      if (!gate.has(params.name)) throw new ProtocolError(INVALID_PARAMS, `There is no tool named ${params.name}.`);
-      const result = await calls.call(params.name, params.arguments ?? {}, context.mcpReq.signal, progressTo(context));
-      return toolResult(params.name, result);
-    });
-
-    server.setRequestHandler("resources/read", ({ params }) => readResource(definition.resources, params.uri));
+    server.setRequestHandler("resources/read", ({ params }, context) =>
+      readResource(resources, params.uri, identityOf(context)),
+    );
     server.setRequestHandler("completion/complete", ({ params }) => completeVariable(definition, params));
+    server.setRequestHandler("prompts/list", () => ({ prompts }));
+    server.setRequestHandler("prompts/get", async ({ params }, context) =>
+      (await import("./prompts.ts")).getPrompt(definition.prompts, params, context),
+    );
+  }
 
-    server.setRequestHandler("prompts/get", async ({ params }) => {
-      const prompt = definition.prompts.find((one) => one.name === params.name);
-      if (!prompt) throw new ProtocolError(INVALID_PARAMS, `There is no prompt named ${params.name}.`);
-      const checked = await prompt.input["~standard"].validate(params.arguments ?? {});
-      if (checked.issues)
-        throw new ProtocolError(INVALID_PARAMS, checked.issues.map(({ message }) => message).join("; "));
-      return {
-        description: prompt.description,
-        messages: [{ role: "user", content: { type: "text", text: await prompt.render(checked.value) } }],
-      };
-    });
+  function takeTasks(server: Server): void {
+    for (const verb of ["get", "update", "cancel"] as const) {
+      server.setRequestHandler(`tasks/${verb}`, { params }, async ({ taskId }, context) =>
+        (await import("./tasks.ts")).onTask(verb, taskId, service, { server, context }),
+      );
+    }
+  }
+
+  return ({ era, requestInfo }) => {
+    const isModern = era === "modern";
+    const subscribe = isWatched && !isModern;
+    const capabilities = {
+      tools: {},
+      resources: subscribe ? { subscribe } : {},
+      prompts: {},
+      completions: {},
+      logging: {},
+      ...(isModern && { extensions: { [TASKS]: {} } }),
+    };
+    const server = new Server(
+      { name, version },
+      { capabilities, instructions, inputRequired: { maxRounds: MOST_QUESTIONS } },
+    );
+    server.setRequestHandler("tools/call", ({ params }, context) => callTool(service, params, { server, context }));
+    // This server will get that one request, and the SDK has checked the header against it.
+    if (isModern && requestInfo?.headers.get("mcp-method") === "tools/call") return server;
+    takeTheRest(server);
+    if (isModern) takeTasks(server);
+    if (subscribe) takeSubscriptions(server, resources);
     return server;
   };
 }

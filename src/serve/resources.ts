@@ -8,6 +8,7 @@ import {
   ProtocolError,
   type ReadResourceResult,
   ResourceNotFoundError,
+  type Server,
   UriTemplate,
 } from "@modelcontextprotocol/server";
 import { UsageError } from "../core/errors.ts";
@@ -15,6 +16,7 @@ import type { ListedResource, Resource, ServerDefinition } from "../core/server.
 
 /** MCP's limit. */
 const MOST_COMPLETIONS = 100;
+const MOST_SUBSCRIPTIONS = 1000;
 
 const isTemplate = ({ uri }: Resource): boolean => UriTemplate.isTemplate(uri);
 
@@ -62,13 +64,47 @@ function variablesIn(uri: string, resource: Resource): Record<string, string> | 
   return Object.fromEntries(Object.entries(matched).map(([name, value]) => [name, unescapeUri(String(value))]));
 }
 
-export async function readResource(all: Resource[], uri: string): Promise<ReadResourceResult> {
-  for (const resource of all.toSorted((a, b) => Number(isTemplate(a)) - Number(isTemplate(b)))) {
-    const variables = variablesIn(uri, resource);
-    const text = variables && (await resource.read(variables).catch(asClientsFault));
-    if (text !== undefined) return { contents: [{ uri, mimeType: resource.mimeType, text }] };
+/** Single resources come before templates. */
+function matching(all: Resource[], uri: string): { resource: Resource; variables: Record<string, string> }[] {
+  return all
+    .toSorted((a, b) => Number(isTemplate(a)) - Number(isTemplate(b)))
+    .flatMap((resource) => {
+      const variables = variablesIn(uri, resource);
+      return variables ? [{ resource, variables }] : [];
+    });
+}
+
+export async function readResource(all: Resource[], uri: string, caller?: string): Promise<ReadResourceResult> {
+  for (const { resource, variables } of matching(all, uri)) {
+    const read = async () => resource.read(variables, { caller });
+    const found = await read().catch(asClientsFault);
+    if (found === undefined) continue;
+    const body = typeof found === "string" ? { text: found } : { blob: Buffer.from(found).toString("base64") };
+    return { contents: [{ uri, mimeType: resource.mimeType, ...body }] };
   }
   throw new ResourceNotFoundError(uri);
+}
+
+/** Takes a 2025 client's subscriptions, for as long as it is connected. */
+export function takeSubscriptions(server: Server, all: Resource[]): void {
+  const stops = new Map<string, (() => void) | undefined>();
+  server.setRequestHandler("resources/subscribe", ({ params: { uri } }) => {
+    const [match] = matching(all, uri);
+    if (!match) throw new ResourceNotFoundError(uri);
+    if (stops.size >= MOST_SUBSCRIPTIONS)
+      throw new ProtocolError(INVALID_PARAMS, `A client may have ${MOST_SUBSCRIPTIONS} subscriptions.`);
+    const changed = (): void => void server.sendResourceUpdated({ uri }).catch(() => {});
+    if (!stops.has(uri)) stops.set(uri, match.resource.watch?.(changed, match.variables));
+    return {};
+  });
+  server.setRequestHandler("resources/unsubscribe", ({ params: { uri } }) => {
+    stops.get(uri)?.();
+    stops.delete(uri);
+    return {};
+  });
+  server.onclose = () => {
+    for (const stop of stops.values()) stop?.();
+  };
 }
 
 export async function completeVariable(

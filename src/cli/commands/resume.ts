@@ -1,14 +1,18 @@
+import path from "node:path";
+import type { Settings } from "../../config/settings.ts";
 import { UsageError } from "../../core/errors.ts";
-import type { Answer } from "../../core/tool.ts";
-import { Gate } from "../../host/gate.ts";
-import { researchTools } from "../../research/tools.ts";
+import type { Answer, Tool } from "../../core/tool.ts";
+import { Gate, type Result } from "../../host/gate.ts";
 import { workflow } from "../../research/workflow.ts";
 import type { StoredRun } from "../../runs/log.ts";
-import { serveFolders } from "../folder-targets.ts";
+import { divertStdout } from "../../serve/stdout.ts";
+import { exitSoon } from "../exit.ts";
 import type { HostOrigin } from "../hosting.ts";
+import { recover } from "../recover.ts";
 import { type ResearchOrigin, researchSetup } from "../research-setup.ts";
 import { drive, reportResult } from "../run.ts";
 import { findRun, withRunLog } from "../stored-run.ts";
+import { openTargets } from "../targets.ts";
 import { isQuiet, reportResearch } from "./research.ts";
 
 interface ResumeFlags {
@@ -16,33 +20,47 @@ interface ResumeFlags {
   always?: boolean;
   deny?: boolean;
   input?: string;
+  agent?: string;
   json?: boolean;
 }
 
 type Resume = (stored: StoredRun, answer: Answer | undefined, flags: ResumeFlags) => Promise<number>;
 
+async function resumeWith(tools: Tool[], settings: Settings, stored: StoredRun, answer?: Answer): Promise<Result> {
+  const gate = new Gate(tools, settings, stored.origin);
+  try {
+    return await drive((caller) => gate.resume(stored, answer, caller), isQuiet);
+  } finally {
+    gate.close();
+  }
+}
+
+/** With the agent, chain or server that `--agent` names, or else the one that the run recorded. */
+const resumeDefined: Resume = async (stored, answer, { agent, json }) => {
+  const output = divertStdout();
+  const { tools, settings } = await recover(stored, agent);
+  const result = await resumeWith(tools, settings, stored, answer);
+  output.restore();
+  return reportResult(result, json);
+};
+
 /** How to set a run's tools up again, by the module that its origin names. */
 const RESUMERS: Record<string, Resume> = {
   async research(stored, answer, { json }) {
-    const { cwd, flags, folders = [] } = (stored.origin as ResearchOrigin).options;
+    const { cwd, flags, targets = ["research"] } = (stored.origin as ResearchOrigin).options;
     const setup = await researchSetup(flags, cwd);
-    const served = serveFolders(folders, setup.settings, cwd);
-    const gate = new Gate(
-      [workflow(setup), ...Object.values(researchTools(setup)), ...served.definition.tools],
-      setup.settings,
-      stored.origin,
-    );
-    try {
-      const result = await drive((caller) => gate.resume(stored, answer, caller), isQuiet);
-      return stored.tool === "research" ? reportResearch(result, { ...flags, json }) : reportResult(result, json);
-    } finally {
-      await served.close();
-      gate.close();
-    }
+    const output = divertStdout();
+    const served = await openTargets(targets, setup, flags, cwd);
+    const tools = [...served.definition.tools, workflow(setup)];
+    const result = await resumeWith(tools, setup.settings, stored, answer).finally(served.close);
+    output.restore();
+    return stored.tool === "research" ? reportResearch(result, { ...flags, json }) : reportResult(result, json);
   },
-  async chat(stored, answer, { json }) {
+  async chat(stored, answer, { agent, json }) {
     const { answerOnce } = await import("./chat.ts");
-    return answerOnce(stored.origin as HostOrigin, json, ({ gate }, caller) => gate.resume(stored, answer, caller));
+    const origin = stored.origin as HostOrigin;
+    if (agent) origin.options.flags.agent = path.resolve(agent);
+    return answerOnce(origin, json, ({ gate }, caller) => gate.resume(stored, answer, caller));
   },
   async call(stored, answer, { json }) {
     const { withGateFor } = await import("./call.ts");
@@ -75,7 +93,7 @@ function answerFrom(
 export async function run(id: string, flags: ResumeFlags): Promise<number> {
   const stored = await withRunLog((log) => findRun(log, id));
   const answer = answerFrom(stored, flags);
-  const resume = RESUMERS[stored.origin.module];
-  if (!resume) throw new UsageError(`Run ${id} was started by a program, which can go on with it by calling resume().`);
-  return resume(stored, answer, flags);
+  const { module } = stored.origin;
+  const resume = (flags.agent && module !== "chat" ? undefined : RESUMERS[module]) ?? resumeDefined;
+  return exitSoon(await resume(stored, answer, flags));
 }

@@ -1,40 +1,64 @@
-import { combined } from "../../core/server.ts";
+import { UsageError } from "../../core/errors.ts";
 import { Gate } from "../../host/gate.ts";
-import { researchServer } from "../../research/server.ts";
-import { describe } from "../../serve/mcp.ts";
+import type { HttpOptions } from "../../serve/http/server.ts";
+import { describe } from "../../serve/listing.ts";
 import { serveOverStdio } from "../../serve/stdio.ts";
-import { EXIT, interruption } from "../exit.ts";
+import { divertStdout } from "../../serve/stdout.ts";
+import { EXIT, exitSoon, interruption } from "../exit.ts";
 import { note, printJson } from "../output.ts";
-import { researchOrigin, researchSetup, type SetupFlags } from "../research-setup.ts";
+import { researchOrigin, researchSetup } from "../research-setup.ts";
+import { openTargets, type TargetFlags } from "../targets.ts";
 
-interface ServeFlags extends SetupFlags {
+interface ServeFlags extends TargetFlags, Pick<HttpOptions, "port" | "host" | "publicUrl"> {
   describe?: boolean;
   policyByHost?: boolean;
+  jwtIssuer?: string;
+  jwtAudience?: string;
+  jwksUrl?: string;
+}
+
+function httpOptionsFrom(flags: ServeFlags): HttpOptions {
+  const { port, host, publicUrl, jwtIssuer: issuer, jwtAudience: audience, jwksUrl } = flags;
+  if (flags.transport !== "http" && [port, host, publicUrl, issuer].some((flag) => flag !== undefined))
+    throw new UsageError("--port, --host, --public-url and --jwt-issuer go with --transport http.");
+  if (!issuer && (audience || jwksUrl)) throw new UsageError("--jwt-audience and --jwks-url go with --jwt-issuer.");
+  return { port, host, publicUrl, jwt: issuer === undefined ? undefined : { issuer, audience, jwksUrl } };
 }
 
 export async function run(targets: string[], flags: ServeFlags): Promise<number> {
+  const http = httpOptionsFrom(flags);
   const setup = await researchSetup(flags);
-  if (flags.policyByHost) setup.settings.policy = {};
-  if (setup.settings.model) (await import("../../models/providers.ts")).checkModels(setup.settings);
-  const names = targets.filter((target) => target !== "research");
-  const folders =
-    names.length > 0 ? (await import("../folder-targets.ts")).serveFolders(names, setup.settings) : undefined;
-  const research = !folders || targets.includes("research") ? researchServer(setup) : undefined;
-  const definition = combined([research ?? [], folders?.definition ?? []].flat());
-  const gate = new Gate(definition.tools, setup.settings, researchOrigin(flags, names));
-  if (flags.describe) {
-    printJson(describe(definition, gate));
-    return EXIT.done;
+  const { settings } = setup;
+  if (flags.policyByHost) settings.policy = {};
+  if (settings.model) (await import("../../models/providers.ts")).checkModels(settings);
+  const output = divertStdout();
+  const { definition, prepare, close } = await openTargets(targets, setup, flags, process.cwd());
+  const gate = new Gate(definition.tools, settings, researchOrigin(flags, targets));
+  const onError = ({ message }: Error): void => note(`nova: ${message}`);
+  try {
+    if (flags.describe) {
+      output.restore();
+      printJson(describe(definition, gate));
+    } else if (flags.transport === "http") {
+      const { serveOverHttp } = await import("../../serve/http/server.ts");
+      const { url, closed } = await serveOverHttp(definition, gate, settings, {
+        ...http,
+        signal: interruption(),
+        onError,
+      });
+      note(`Serving MCP at ${url}`);
+      prepare();
+      await closed;
+    } else {
+      if (process.stdin.isTTY)
+        note("Serving MCP on stdin and stdout. A host starts this command itself; Ctrl-C stops it.");
+      prepare();
+      const { replyWithinMs } = settings;
+      await serveOverStdio(definition, gate, { output: output.stream, signal: interruption(), replyWithinMs, onError });
+    }
+  } finally {
+    await close();
+    gate.close();
   }
-  if (process.stdin.isTTY) note("Serving MCP on stdin and stdout. A host starts this command itself; Ctrl-C stops it.");
-  const { replyWithinMs } = setup.settings;
-  folders?.prepare();
-  await serveOverStdio(definition, gate, {
-    signal: interruption(),
-    replyWithinMs,
-    onError: ({ message }) => note(`nova: ${message}`),
-  });
-  await folders?.close();
-  gate.close();
-  return EXIT.done;
+  return exitSoon(EXIT.done);
 }

@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, NovaError } from "../../core/errors.ts";
+import { checkUnder } from "../../core/root.ts";
 import type { Context } from "../../core/tool.ts";
 import { readBriefText } from "../brief/brief.ts";
 import { STATE_FOLDER } from "../names.ts";
@@ -57,6 +58,7 @@ export async function withFolder<T>(
   work: (folder: Folder) => Promise<T>,
 ): Promise<T> {
   const folder = resolveFolder(setup.root, given);
+  if (setup.confined) checkUnder(setup.root, folder);
   const briefText = await readBriefText(folder);
   const key = realpathSync(folder);
   const open = (): Folder => new Folder(folder, setup, briefText);

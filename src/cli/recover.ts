@@ -1,0 +1,56 @@
+// Finds the agent, chain or server of a stored run again.
+import type { LibraryOrigin } from "../agent/direct.ts";
+import type { Settings } from "../config/settings.ts";
+import { definitionsIn } from "../core/defined.ts";
+import { messageOf, UsageError } from "../core/errors.ts";
+import type { Tool } from "../core/tool.ts";
+import type { StoredRun } from "../runs/log.ts";
+import { definitionOf } from "../serve/targets.ts";
+import { loadExport, loadModule } from "./load-export.ts";
+import { type ResearchOrigin, researchSetup } from "./research-setup.ts";
+import { settingsFrom } from "./settings.ts";
+
+async function settingsOf({ origin }: StoredRun): Promise<Settings> {
+  if (origin.module !== "library") {
+    const { flags, cwd } = (origin as ResearchOrigin).options;
+    return (await researchSetup(flags, cwd)).settings;
+  }
+  const { config, overrides, cwd } = (origin as LibraryOrigin).options;
+  return settingsFrom({ config }, overrides, { cwd });
+}
+
+async function targetOf({ id, origin, tool }: StoredRun, named?: string): Promise<unknown> {
+  const { name = tool, file, cwd } = (origin as LibraryOrigin).options;
+  const advice = `Name it: nova resume ${id} --agent FILE:EXPORT`;
+  if (!named && !file) throw new UsageError(`Run ${id} does not say where ${name} is defined. ${advice}`);
+  const here = process.cwd();
+  let exported: unknown;
+  const found = await definitionsIn(name, async () => {
+    try {
+      exported = named ? await loadExport(named, here) : undefined;
+      if (named) return;
+      // Its relative paths mean what they meant when the run began.
+      process.chdir(cwd);
+      await loadModule(file ?? "", cwd);
+    } catch (error) {
+      throw named
+        ? error
+        : new UsageError(`${messageOf(error)} If ${name} has moved: nova resume ${id} --agent FILE:EXPORT`);
+    }
+  });
+  const namesakes = found.filter((one) => one.name === name);
+  if (exported === undefined && namesakes.length !== 1)
+    throw new UsageError(`Importing ${named ?? file} does not define exactly one ${name}. ${advice}`);
+  return exported ?? namesakes[0];
+}
+
+/** `named` is `FILE:EXPORT`. */
+export async function recover(stored: StoredRun, named?: string): Promise<{ tools: Tool[]; settings: Settings }> {
+  const target = await targetOf(stored, named);
+  const toolsOf = (exposeTools: boolean): Tool[] => definitionOf(target, { exposeTools }, named).tools;
+  const has = (tools: Tool[]): boolean => tools.some(({ name }) => name === stored.tool);
+  const tools = toolsOf(!has(toolsOf(false)));
+  if (!has(tools))
+    throw new UsageError(`Run ${stored.id} is of ${stored.tool}, which ${named ?? "its module"} does not have.`);
+  return { tools, settings: await settingsOf(stored) };
+}

@@ -1,0 +1,52 @@
+// A pause as requests to the client, and the client's results as an answer.
+import { type InputRequests, isSpecType } from "@modelcontextprotocol/server";
+import { sha256, visibleJson } from "../core/text.ts";
+import type { Answer, HostRequest, Pause } from "../core/tool.ts";
+
+type Results = Record<string, unknown>;
+
+/** Tells a run's pauses apart. The key itself is made from the paused call's arguments, so it is not shown. */
+export function markOf(run: string, { key }: Pause): string {
+  return sha256(run + key).slice(0, 16);
+}
+
+function formFor(pause: Pause): HostRequest {
+  const detail = pause.kind === "approval" && pause.input !== undefined ? `\n${visibleJson(pause.input)}` : "";
+  const fields =
+    pause.kind === "ask"
+      ? { properties: { answer: { type: "string", title: "Answer" } }, required: ["answer"] }
+      : { properties: { approve: { type: "boolean", title: "Approve", default: true } } };
+  const params = { mode: "form", message: pause.question + detail, requestedSchema: { type: "object", ...fields } };
+  return { method: "elicitation/create", params };
+}
+
+export function requestsFor(pause: Pause): InputRequests {
+  return (pause.kind === "request" ? pause.requests : { answer: formFor(pause) }) as InputRequests;
+}
+
+function fits({ method }: HostRequest, result: unknown): boolean {
+  if (method === "elicitation/create") return isSpecType.ElicitResult(result);
+  if (method === "roots/list") return isSpecType.ListRootsResult(result);
+  return isSpecType.CreateMessageResultWithTools(result);
+}
+
+/** The results that were asked for, once there is a well-formed one for each request. */
+export function resultsFor(requests: Record<string, HostRequest>, given: Results = {}): Results | undefined {
+  if (!Object.entries(requests).every(([name, request]) => fits(request, given[name]))) return undefined;
+  return Object.fromEntries(Object.keys(requests).map((name) => [name, given[name]]));
+}
+
+/** `dismissed` is a form that the user closed without a yes or a no. */
+export function answerIn(pause: Pause, given: Results = {}): Answer | "dismissed" | undefined {
+  if (pause.kind === "request") {
+    const values = resultsFor(pause.requests, given);
+    return values && { approved: true, values };
+  }
+  const { answer: result } = given;
+  if (!isSpecType.ElicitResult(result)) return undefined;
+  if (result.action === "cancel") return "dismissed";
+  if (result.action === "decline") return { approved: false };
+  const { answer, approve = true } = (result.content ?? {}) as Results;
+  if (pause.kind !== "ask") return { approved: approve === true };
+  return typeof answer === "string" ? { approved: true, text: answer } : undefined;
+}

@@ -1,0 +1,190 @@
+// Hosts give up on a call after 60 s. One that runs longer is answered with its run id, and goes on without a request.
+import { NovaError } from "../core/errors.ts";
+import type { Event, ItemEvent } from "../core/event.ts";
+import type { Answer, Declaration } from "../core/tool.ts";
+import { type Caller, type Gate, NotWaitingError, type Result } from "../host/gate.ts";
+import type { StoredRun } from "../runs/log.ts";
+
+const DEFAULT_REPLY_WITHIN_MS = 45_000;
+/** How long an idempotent tool's result waits for the same call to come again. */
+const KEPT_MS = 10 * 60_000;
+/** How often the log is read, for a run that another process has. */
+const POLL_MS = 200;
+
+export interface Unfinished {
+  status: "running";
+  run: string;
+  /** The latest word on each item. */
+  items: ItemEvent[];
+}
+
+/** A request that waits for a call. */
+export interface Waiter {
+  signal: AbortSignal;
+  withinMs: number;
+  onEvent(event: Event): void;
+}
+
+interface Call {
+  result: Promise<Result>;
+  id(): Promise<string>;
+  /** What it can be found by: its run id, and an idempotent tool's arguments. */
+  keys: string[];
+  controller: AbortController;
+  items: Map<string, ItemEvent>;
+  waiters: Set<Waiter>;
+}
+
+const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
+
+export class Calls {
+  readonly gate: Gate;
+  readonly replyWithinMs: number;
+  readonly #most: number;
+  readonly #running = new Set<Call>();
+  readonly #byKey = new Map<string, Call>();
+  #isClosed = false;
+
+  constructor(gate: Gate, { replyWithinMs = DEFAULT_REPLY_WITHIN_MS, most = Number.POSITIVE_INFINITY }) {
+    this.gate = gate;
+    this.replyWithinMs = replyWithinMs;
+    this.#most = most;
+  }
+
+  get running(): number {
+    return this.#running.size;
+  }
+
+  /** The same call of an idempotent tool, by the same caller, joins the one that is under way. */
+  call({ name, idempotent }: Declaration, input: object, caller: Caller, waiter: Waiter): Promise<Result | Unfinished> {
+    const key = idempotent && JSON.stringify([caller.identity, name, Object.entries(input).sort()]);
+    const joined = key && this.#byKey.get(key);
+    if (joined) return this.#wait(joined, waiter);
+    const call = this.#start((own) => this.gate.call(name, input, { ...caller, ...own }), Boolean(key));
+    if (key) this.#file(call, key);
+    return this.#wait(call, waiter);
+  }
+
+  /** The run, if it is this caller's. To anyone else it does not exist. */
+  async find(id: string, identity?: string): Promise<StoredRun | undefined> {
+    const run = (await this.gate.log()).get(id);
+    return run?.owner === identity ? run : undefined;
+  }
+
+  /** Sets a stored run going, and does not wait for it. If someone else was first, nothing happens. */
+  resume(run: StoredRun, answer?: Answer): Promise<void> {
+    return new Promise((resolve, reject) => {
+      const claimed = (): void => {
+        this.#file(call, run.id);
+        resolve();
+      };
+      const call = this.#start((own) => this.gate.resume(run, answer, { ...own, onStart: claimed }));
+      call.id = async () => run.id;
+      call.result.catch((error) => (error instanceof NotWaitingError ? resolve() : reject(error)));
+    });
+  }
+
+  /** Waits for a run, whichever process has it. One whose process died is taken over. */
+  async follow(id: string, waiter: Waiter): Promise<Result | Unfinished> {
+    const log = await this.gate.log();
+    const end = Date.now() + waiter.withinMs;
+    for (;;) {
+      const left = end - Date.now();
+      const call = this.#byKey.get(id);
+      if (call) return this.#wait(call, { ...waiter, withinMs: Math.max(left, 0) });
+      const run = log.get(id);
+      if (run?.outcome) return { ...run.outcome, run: id };
+      if (run?.status === "interrupted") await this.resume(run);
+      else if (left <= 0 || waiter.signal.aborted || this.#isClosed) return { status: "running", run: id, items: [] };
+      else await pause(Math.min(left, POLL_MS));
+    }
+  }
+
+  /** Stops a run that is paused, or that this process has. */
+  async cancel(id: string): Promise<void> {
+    const call = this.#byKey.get(id);
+    call?.controller.abort();
+    await call?.result;
+    (await this.gate.log()).withdraw(id);
+  }
+
+  /** Cancels what is under way, and waits until each run has been logged as such. */
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    const calls = [...this.#running];
+    for (const { controller } of calls) controller.abort();
+    await Promise.allSettled(calls.map(({ result }) => result));
+  }
+
+  #start(begin: (caller: Caller) => Promise<Result>, isJoinable = false): Call {
+    if (this.#isClosed) throw new NovaError("The server is stopping. Try again shortly.");
+    if (this.#running.size >= this.#most)
+      throw new NovaError(`The server is at its limit of ${this.#most} calls at once. Try again shortly.`);
+    const controller = new AbortController();
+    const items: Call["items"] = new Map();
+    const waiters: Call["waiters"] = new Set();
+    const emit = (event: Event): void => {
+      if (event.type === "item") items.set(event.item, event);
+      for (const waiter of waiters) waiter.onEvent(event);
+    };
+    let store: Call["id"];
+    const onStart = (id: Call["id"]): void => {
+      store = id;
+    };
+    const result = begin({ signal: controller.signal, emit, onStart });
+    const call = { result, id: () => store(), keys: [], controller, items, waiters };
+    this.#running.add(call);
+    const settle = (isWorthKeeping: boolean): void => {
+      this.#running.delete(call);
+      if (isJoinable && isWorthKeeping && waiters.size === 0) setTimeout(() => this.#forget(call), KEPT_MS).unref();
+      else this.#forget(call);
+    };
+    result.then(
+      ({ status }) => settle(status === "done" || status === "failed"),
+      () => settle(false),
+    );
+    return call;
+  }
+
+  #file(call: Call, key: string): void {
+    if (!call.keys.includes(key)) call.keys.push(key);
+    this.#byKey.set(key, call);
+  }
+
+  #forget(call: Call): void {
+    for (const key of call.keys) if (this.#byKey.get(key) === call) this.#byKey.delete(key);
+  }
+
+  /** The work stops when the last request that waits for it is cancelled. */
+  async #wait(call: Call, waiter: Waiter): Promise<Result | Unfinished> {
+    const { signal, withinMs } = waiter;
+    const cancel = (): void => {
+      call.waiters.delete(waiter);
+      if (call.waiters.size > 0) return;
+      this.#forget(call);
+      call.controller.abort();
+    };
+    call.waiters.add(waiter);
+    signal.addEventListener("abort", cancel);
+    if (signal.aborted) cancel();
+    let timer: NodeJS.Timeout | undefined;
+    try {
+      const result = await new Promise<Result | undefined>((resolve, reject) => {
+        timer = setTimeout(resolve, withinMs, undefined);
+        call.result.then(resolve, reject);
+      });
+      if (result) {
+        this.#forget(call);
+        return result;
+      }
+      const run = await call.id();
+      if (!this.#running.has(call)) return { ...(await call.result), run };
+      this.#file(call, run);
+      return { status: "running", run, items: [...call.items.values()] };
+    } finally {
+      clearTimeout(timer);
+      call.waiters.delete(waiter);
+      signal.removeEventListener("abort", cancel);
+    }
+  }
+}
