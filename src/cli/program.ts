@@ -148,6 +148,44 @@ export function program(): Command {
     .option("--describe", "print the tools, resources and prompts as JSON, and exit")
     .action(action(() => import("./commands/serve.ts")));
 
+  withSettings(nova.command("inspect"))
+    .description("show what servers' tools cost in tokens, and what is wrong with them")
+    .argument(
+      "[target...]",
+      "a config file, addresses, targets of nova serve, or a command after -- (default: your servers)",
+    )
+    .option("--model <provider:name>", "the model to give the price for")
+    .option("--all", "list every tool and every finding")
+    .addOption(
+      new Option("--fail-on <severity>", "exit 1 on a finding this bad")
+        .choices(["error", "warning", "info", "never"])
+        .default("error"),
+    )
+    .option("--lock [file]", "write the definitions to a lock file (default: nova-tools.lock.json)")
+    .addOption(
+      new Option("--check [file]", "show what has changed since the lock file, and exit 1 if anything has").conflicts(
+        "lock",
+      ),
+    )
+    .option("--compact", "as for nova serve")
+    .option("--expose-tools", "as for nova serve")
+    .option("--trace", "show the JSON-RPC messages on stderr, without secrets")
+    .option("--json", "print the result as JSON")
+    .action(action(() => import("./commands/inspect.ts")));
+
+  withSettings(nova.command("eval"))
+    .description("measure whether a model can use some tools")
+    .argument("<suite>", "a YAML file of tasks")
+    .option("--model <provider:name>", "the model to try")
+    .option("--budget <usd>", "the most that all the runs may spend (default: 2)", dollars)
+    .option("--repeats <n>", "how often to run each task (default: the suite's, or 1)", wholeNumber(1))
+    .option("--concurrency <n>", "how many to run at once", wholeNumber(1), 4)
+    .option("--terse", "show the model no descriptions, to measure what they are worth")
+    .option("--compare <file>", "an earlier result.json; exit 1 only if a task has got worse")
+    .option("--out <dir>", "write result.json, report.md and junit.xml there")
+    .option("--json", "print the result as JSON")
+    .action(action(() => import("./commands/eval.ts")));
+
   withResearchSetup(nova.command("install"))
     .description("register a Nova server with another host")
     .addArgument(new Argument("<host>", "the host").choices(HOST_NAMES))

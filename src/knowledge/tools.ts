@@ -75,7 +75,7 @@ export function searchTool(
 export function readTool(base: KnowledgeBase, name: string, searcher: string): Tool {
   return tool({
     name,
-    description: `Read a passage that ${searcher} found, in full and with its neighbours in the same file. Returns them in order. Changes nothing.`,
+    description: `Use to read a passage that ${searcher} found, in full and with its neighbours in the same file. Returns them in order. Changes nothing.`,
     input: z.object({
       id: z.string().describe("The passage's id."),
       neighbours: z.int().min(0).max(10).default(1).describe("How many passages to add on each side."),

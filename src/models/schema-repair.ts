@@ -72,9 +72,9 @@ const RULES: Rule[] = [
     mend: (node) => ({ ...node, type: "object" }),
   },
   {
-    fault: "an object with no properties",
+    fault: "no properties at the root",
     providers: LIKE_OPENAI,
-    applies: (node) => isOfType(node, "object") && !isSchema(node.properties),
+    applies: (node, isRoot) => isRoot && !isSchema(node.properties),
     mend: (node) => ({ ...node, properties: {} }),
   },
   {

@@ -1,0 +1,64 @@
+import { fileURLToPath } from "node:url";
+import { expect, test } from "vitest";
+import { awkward, filesystem } from "./support/servers.ts";
+import { workspace } from "./support/workspace.ts";
+
+const example = (target) => fileURLToPath(new URL(`../examples/${target}`, import.meta.url));
+
+test("Nova's own servers and examples have no findings", async () => {
+  const examples = ["handbook", "tickets/server.ts:tickets", "recipes/server.ts:recipes", "arxiv/server.ts:arxiv"].map(
+    example,
+  );
+  const { code, stdout, stderr } = await workspace().nova(
+    "inspect",
+    "research",
+    ...examples,
+    "--fail-on",
+    "info",
+    "--json",
+  );
+  const { servers, findings } = JSON.parse(stdout);
+  expect([findings, code, stderr]).toEqual([[], 0, ""]);
+  expect(servers.map(({ name, definitions }) => `${name} ${definitions}`)).toEqual([
+    "nova 11",
+    "handbook 2",
+    "tickets 3",
+    "recipes 2",
+    "arxiv 2",
+  ]);
+});
+
+test("a host's config gives a ledger that adds up, its price, and the names that clash", async () => {
+  const work = workspace({}, { prices: { "openai:x": { input: 2, output: 0 } } });
+  work.write({ "mcp.json": JSON.stringify({ servers: { one: filesystem(work.cwd), two: filesystem(work.cwd) } }) });
+  const { servers, tokens, prices, findings } = JSON.parse(
+    (await work.nova("inspect", "mcp.json", "--model", "openai:x", "--json")).stdout,
+  );
+  expect(servers.map(({ share, tools }) => [share, tools.reduce((total, tool) => total + tool.tokens, 0)])).toEqual(
+    Array(2).fill([0.5, tokens / 2]),
+  );
+  expect(prices[0].thousandRequestsUsd).toBeCloseTo((tokens * 2) / 1000);
+  expect(findings.filter(({ rule }) => rule === "name-clash")).toHaveLength(servers[0].definitions);
+});
+
+test("a command's definitions can be locked, and a change or a failure exits 1", async () => {
+  const work = workspace();
+  const inspect = (flags, ...args) =>
+    work.nova("inspect", ...flags, "--fail-on", "never", "--", process.execPath, ...awkward(...args).args);
+  expect((await inspect(["--lock"])).code).toBe(0);
+  expect(await inspect(["--check"])).toMatchObject({ code: 0, stdout: expect.stringContaining("Nothing has changed") });
+  const changed = await inspect(["--check"], "", "Does more.");
+  expect(changed).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('changed awkward.tools.pid.description\n  - "Does it."\n  + "Does more."'),
+  });
+  expect(await inspect([], "dies")).toMatchObject({ code: 1, stderr: expect.stringContaining("licence") });
+});
+
+test("--trace shows both sides, and no secret", async () => {
+  const work = workspace({}, { mcpServers: { odd: { ...awkward(), env: { SERVICE_KEY: "hunter2-hunter2" } } } });
+  const { stderr } = await work.nova("call", "odd__env", '{ "password": "swordfish" }', "--trace");
+  expect(stderr).toMatch(/→ odd .*tools\/call.*\n← odd .*SERVICE_KEY/);
+  expect(stderr).not.toMatch(/hunter2|swordfish/);
+  expect((await work.nova("inspect", "--trace")).stderr).toContain("tools/list");
+});
