@@ -4,6 +4,7 @@ import type { Event, ItemEvent } from "../core/event.ts";
 import type { Answer, Declaration } from "../core/tool.ts";
 import { type Caller, type Gate, NotWaitingError, type Result } from "../host/gate.ts";
 import type { StoredRun } from "../runs/log.ts";
+import { updateFor } from "./progress.ts";
 
 const DEFAULT_REPLY_WITHIN_MS = 45_000;
 /** How long an idempotent tool's result waits for the same call to come again. */
@@ -28,6 +29,7 @@ export interface Waiter {
 interface Call {
   result: Promise<Result>;
   id(): Promise<string>;
+  progress(): string | undefined;
   /** What it can be found by: its run id, and an idempotent tool's arguments. */
   keys: string[];
   controller: AbortController;
@@ -100,6 +102,11 @@ export class Calls {
     }
   }
 
+  /** The latest word from a run that this process has. */
+  progressOf(id: string): string | undefined {
+    return this.#byKey.get(id)?.progress();
+  }
+
   /** Stops a run that is paused, or that this process has. */
   async cancel(id: string): Promise<void> {
     const call = this.#byKey.get(id);
@@ -123,7 +130,9 @@ export class Calls {
     const controller = new AbortController();
     const items: Call["items"] = new Map();
     const waiters: Call["waiters"] = new Set();
+    let latest: string | undefined;
     const emit = (event: Event): void => {
+      latest = updateFor(event, 0)?.message ?? latest;
       if (event.type === "item") items.set(event.item, event);
       for (const waiter of waiters) waiter.onEvent(event);
     };
@@ -132,7 +141,7 @@ export class Calls {
       store = id;
     };
     const result = begin({ signal: controller.signal, emit, onStart });
-    const call = { result, id: () => store(), keys: [], controller, items, waiters };
+    const call = { result, id: () => store(), progress: () => latest, keys: [], controller, items, waiters };
     this.#running.add(call);
     const settle = (isWorthKeeping: boolean): void => {
       this.#running.delete(call);

@@ -1,7 +1,10 @@
 import type { ServerContext } from "@modelcontextprotocol/server";
 import type { Event } from "../core/event.ts";
 
-function updateFor(event: Event, ended: number): { message?: string; done?: number; total?: number } | undefined {
+export function updateFor(
+  event: Event,
+  ended: number,
+): { message?: string; done?: number; total?: number } | undefined {
   switch (event.type) {
     case "item":
       if (event.status === "started") return undefined;

@@ -38,7 +38,7 @@ export async function createdTask(service: Service, id: string, exchange: Exchan
 
 function stateOf(service: Service, { run, tool }: Task, exchange: Exchange): object {
   const { id, outcome } = run;
-  if (!outcome) return { status: "working" };
+  if (!outcome) return { status: "working", statusMessage: service.calls.progressOf(id) };
   if (outcome.status === "cancelled") return { status: "cancelled" };
   if (outcome.status !== "paused")
     return { status: "completed", result: { resultType: "complete", ...toolResult(tool, run.input, outcome) } };

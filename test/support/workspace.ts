@@ -25,6 +25,7 @@ export interface Workspace {
   env: Record<string, string>;
   write(files: Files): void;
   read(file: string): string;
+  node(...args: string[]): Promise<Ended> & { child: ChildProcess };
   nova(...args: string[]): Promise<Ended> & { child: ChildProcess };
   /** A client of `nova serve`. `auto` speaks the newest protocol revision, and `legacy` that of 2025. */
   serve(args?: string[], mode?: "auto" | "legacy"): Promise<Client>;
@@ -43,6 +44,18 @@ export function workspace(files: Files = {}, config?: object): Workspace {
       writeFileSync(path.join(cwd, name), content);
     }
   }
+
+  function node(...args: string[]): ReturnType<Workspace["node"]> {
+    const running = promisify(execFile)(process.execPath, args, { cwd, env, maxBuffer: 2 ** 28 });
+    onTestFinished(() => void running.child.kill());
+    const ended = ({ stdout, stderr }: Omit<Ended, "code">): Ended => ({
+      code: running.child.exitCode,
+      stdout,
+      stderr,
+    });
+    return Object.assign(running.then(ended, ended), { child: running.child });
+  }
+
   mkdirSync(cwd);
   write({ ...files, ...(config && { "../home/nova.json": JSON.stringify(config) }) });
 
@@ -51,16 +64,8 @@ export function workspace(files: Files = {}, config?: object): Workspace {
     env,
     write,
     read: (file) => readFileSync(path.join(cwd, file), "utf8"),
-    nova(...args) {
-      const running = promisify(execFile)(process.execPath, [NOVA, ...args], { cwd, env, maxBuffer: 2 ** 28 });
-      onTestFinished(() => void running.child.kill());
-      const ended = ({ stdout, stderr }: Omit<Ended, "code">): Ended => ({
-        code: running.child.exitCode,
-        stdout,
-        stderr,
-      });
-      return Object.assign(running.then(ended, ended), { child: running.child });
-    },
+    node,
+    nova: (...args) => node(NOVA, ...args),
     async serve(args = [], mode = "auto") {
       const client = new Client({ name: "test", version: "1.0.0" }, { versionNegotiation: { mode } });
       await client.connect(
