@@ -5,7 +5,7 @@ import { type Client, type Reply, validatorsOf } from "./net/client.ts";
 import { statusFailure } from "./net/failures.ts";
 import { callService } from "./net/service.ts";
 import { convertReply } from "./page.ts";
-import { isoDateOf, oneLine } from "./readers/markup.ts";
+import { cleanLine, isoDateOf } from "./readers/markup.ts";
 import type { Paper } from "./reference.ts";
 import { stamp } from "./stamp.ts";
 
@@ -59,10 +59,10 @@ function metadataOf(abstractPage: Reply): Metadata {
   const authors: string[] = [];
   const onopentag = (tag: string, { name, content }: Record<string, string>): void => {
     if (tag !== "meta" || !content) return;
-    if (name === "citation_title") metadata.title = oneLine(content);
+    if (name === "citation_title") metadata.title = cleanLine(content);
     if (name === "citation_date") metadata.date = isoDateOf(content.replaceAll("/", "-"));
     // Written "Vaswani, Ashish", which would be ambiguous in a list.
-    if (name === "citation_author") authors.push(oneLine(content.replace(/^([^,]+),(.+)$/, "$2 $1")));
+    if (name === "citation_author") authors.push(cleanLine(content.replace(/^([^,]+),(.+)$/, "$2 $1")));
   };
   if (abstractPage.status === 200) new Parser({ onopentag }).end(abstractPage.bytes.toString());
   if (authors.length > 0) metadata.author = authors.join(", ");

@@ -8,7 +8,7 @@ import { codeOf, NotSetUpError, NovaError } from "../core/errors.ts";
 import { clip } from "../core/text.ts";
 import { convert } from "./convert.ts";
 import type { Content } from "./document.ts";
-import { isoDateOf, metadata, oneLine } from "./readers/markup.ts";
+import { cleanLine, isoDateOf, metadata } from "./readers/markup.ts";
 
 export type Transcribe = (url: string, signal?: AbortSignal) => Promise<Content>;
 
@@ -78,7 +78,7 @@ async function readCaptions(settings: Settings, url: string, signal?: AbortSigna
 /** As it need not fetch the video, yt-dlp only warns when one is private, removed or behind a bot check. */
 function noCaptions(warnings: string): NovaError {
   const said = [...warnings.matchAll(/^WARNING: \[youtube\] (.*)/gm)].at(-1)?.[1];
-  const why = said ? ` (${clip(oneLine(said), MAX_DETAIL)})` : "";
+  const why = said ? ` (${clip(cleanLine(said), MAX_DETAIL)})` : "";
   return new NovaError(`yt-dlp found no captions${why}. Use a Gemini model, or ${OWN_FILE}.`);
 }
 
@@ -117,7 +117,7 @@ function ytDlp(settings: Settings, cwd: string, args: string[], signal?: AbortSi
         );
       }
       const said = /^ERROR: (.*)/m.exec(stderr)?.[1] ?? (stderr.trim().split("\n").at(-1) || `code ${error.code}`);
-      const reason = error.killed ? `no answer in ${TIMEOUT_MS / 1000} s` : clip(oneLine(said), MAX_DETAIL);
+      const reason = error.killed ? `no answer in ${TIMEOUT_MS / 1000} s` : clip(cleanLine(said), MAX_DETAIL);
       reject(new NovaError(`yt-dlp failed (${reason}). Update yt-dlp, or ${OWN_FILE}.`));
     });
   });

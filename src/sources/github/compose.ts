@@ -1,6 +1,6 @@
 import MarkdownIt from "markdown-it";
 import type { Content, Locator } from "../document.ts";
-import { escapeInline, fence, oneLine } from "../readers/markup.ts";
+import { cleanLine, escapeInline, fence } from "../readers/markup.ts";
 
 /** One stretch of a document that is made of several files or comments. */
 export interface Part {
@@ -21,7 +21,7 @@ export function compose(parts: Part[]): Pick<Content, "markdown" | "locators"> {
   for (const { heading, place, ...part } of parts) {
     if (markdown) markdown += "\n\n";
     locators.push({ offset: markdown.length, ...place });
-    if (heading) markdown += `# ${escapeInline(oneLine(heading))}\n\n`;
+    if (heading) markdown += `# ${escapeInline(cleanLine(heading))}\n\n`;
     const { text, shift } = contained(part.markdown);
     for (const inner of part.locators ?? []) {
       locators.push({ ...inner, ...place, offset: markdown.length + shift + inner.offset });

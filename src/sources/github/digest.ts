@@ -4,7 +4,7 @@ import { count } from "../../core/text.ts";
 import { convert } from "../convert.ts";
 import type { Content } from "../document.ts";
 import { isPrivatePath } from "../private-files.ts";
-import { escapeInline, escapeParagraph, fence, isoDateOf, metadata, oneLine } from "../readers/markup.ts";
+import { cleanLine, escapeInline, escapeParagraph, fence, isoDateOf, metadata } from "../readers/markup.ts";
 import { compose, type Part } from "./compose.ts";
 import { fullName, linesUrl, type Repository } from "./link.ts";
 import { type File, isPointer, type Relevance, ranked, type Snapshot, within } from "./snapshot.ts";
@@ -35,9 +35,9 @@ export async function digest(
   const chosen = withinBudget(ranked(await textsOf(files, signal), folder, relevance));
 
   const title = [fullName(repository), folder].filter(Boolean).join("/");
-  const at = [oneLine(ref), snapshot.commit?.slice(0, 12)].filter(Boolean).join(", commit ");
+  const at = [cleanLine(ref), snapshot.commit?.slice(0, 12)].filter(Boolean).join(", commit ");
   const summary = [
-    escapeParagraph(oneLine(subject.description ?? "")),
+    escapeParagraph(cleanLine(subject.description ?? "")),
     `At ${escapeInline(at)}: ${count(files.length, "file")}, of which this document holds ${chosen.length}.`,
     "## Tree",
     fence(tree(files.map(({ path }) => within(folder, path)))),
@@ -45,7 +45,7 @@ export async function digest(
 
   const partOf = ({ path, content }: Text): Part => {
     const url = linesUrl(repository, `${snapshot.commit ?? ref}/${path}`);
-    return { ...content, heading: path, place: { file: oneLine(path), url } };
+    return { ...content, heading: path, place: { file: cleanLine(path), url } };
   };
   return {
     kind: "repository",
@@ -103,8 +103,8 @@ function treeLines(paths: string[][], depth: number): string[] {
     beneath.set(name, children);
   }
   return [...beneath].flatMap(([name, children]) => {
-    if (children.length === 0) return oneLine(name);
-    if (depth === 1) return `${oneLine(name)}/ (${count(children.length, "file")})`;
-    return [`${oneLine(name)}/`, ...treeLines(children, depth - 1).map((line) => `  ${line}`)];
+    if (children.length === 0) return cleanLine(name);
+    if (depth === 1) return `${cleanLine(name)}/ (${count(children.length, "file")})`;
+    return [`${cleanLine(name)}/`, ...treeLines(children, depth - 1).map((line) => `  ${line}`)];
   });
 }

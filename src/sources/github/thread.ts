@@ -6,7 +6,7 @@ import type { Content } from "../document.ts";
 import type { Client } from "../net/client.ts";
 import { callService, serviceFailure } from "../net/service.ts";
 import { isKeyFile } from "../private-files.ts";
-import { clean, fence, isoDateOf, metadata, oneLine } from "../readers/markup.ts";
+import { clean, cleanLine, fence, isoDateOf, metadata } from "../readers/markup.ts";
 import { ask, bodyOf } from "./api.ts";
 import { compose, type Part } from "./compose.ts";
 import { fullName, type GistLink, type ThreadLink } from "./link.ts";
@@ -56,7 +56,7 @@ export async function readThread(client: Client, link: ThreadLink, signal?: Abor
     Promise.all(lists.map((list) => (list ? everyPage(client, list, Comment, signal) : []))),
     pull ? everyPage(client, `${pull}/files`, ChangedFile, signal) : [],
   ]);
-  const state = issue.pull_request?.merged_at ? "merged" : oneLine(issue.state);
+  const state = issue.pull_request?.merged_at ? "merged" : cleanLine(issue.state);
   const about = `${pull ? "Pull request" : "Issue"} ${link.number} of ${name}, ${state}.`;
   const parts = [
     { heading: issue.title, markdown: `${about}\n\n${clean(issue.body ?? "")}`.trim() },
@@ -77,7 +77,7 @@ export async function readGist(client: Client, { id }: GistLink, signal?: AbortS
     });
     // No lines: a gist's page has anchors of another form than a repository's.
     if (content)
-      parts.push({ heading: file.filename, markdown: content.markdown, place: { file: oneLine(file.filename) } });
+      parts.push({ heading: file.filename, markdown: content.markdown, place: { file: cleanLine(file.filename) } });
   }
   if (parts.length === 0) throw new NovaError("the gist holds no file that Nova can read.");
 

@@ -1,5 +1,5 @@
 /** The attributes that some pass reads. The parser skips all others, which are most of a modern page's markup. */
-const NAMES = [
+export const ATTRIBUTE_NAMES = [
   ...(["class", "id", "style", "role", "hidden", "itemprop", "itemtype", "data-testid", "data-component"] as const),
   ...(["aria-controls", "aria-expanded", "aria-haspopup", "aria-hidden", "data-author"] as const),
   ...([
@@ -30,12 +30,10 @@ const NAMES = [
   ...(["alttext", "display", "encoding", "open", "close", "data-latex"] as const),
 ];
 
-export type AttributeName = (typeof NAMES)[number];
+export type AttributeName = (typeof ATTRIBUTE_NAMES)[number];
 
 /** `footnote` is a note's number. Only the footnote pass sets it. */
 export type Attributes = { [Name in AttributeName | "footnote"]?: string };
-
-export const KNOWN_ATTRIBUTES = new Map<string, AttributeName>(NAMES.map((name) => [name, name]));
 
 /** Starts with those that are asked of every element, so that most elements have one shape and are quick to read. */
 export function noAttributes(): Attributes {

@@ -29,8 +29,10 @@ export function removeClutter(page: Element, headline: Element | undefined, card
   const aroundCards = new Set(cardRows.flatMap((row) => (row.length > 3 ? lineage(row[0]?.parent) : [])));
   const wrappers = new Set(lineage(headline));
   walk(page, (element) => {
+    if (element.prose === 0) return false;
     const isContent = element.tag === "main" || element.attributes.itemprop === "articleBody";
-    if (isContent && element.prose > 0) for (const outer of lineage(element)) wrappers.add(outer);
+    if (isContent) for (const outer of lineage(element)) wrappers.add(outer);
+    return true;
   });
   const proseByWord = new Map<string, number>();
   countProse(page, proseByWord, []);
@@ -55,8 +57,8 @@ export function removeClutter(page: Element, headline: Element | undefined, card
 
 /** Adds up the prose under each objection, counting text under nested elements once. */
 function countProse(element: Element, totals: Map<string, number>, outer: string[]): void {
-  for (const child of childElements(element)) {
-    if (child.prose === 0) continue;
+  for (const child of element.children) {
+    if (typeof child === "string" || child.prose === 0) continue;
     const objection = objectionTo(child);
     const isNew = objection && !outer.includes(objection);
     if (isNew) totals.set(objection, (totals.get(objection) ?? 0) + child.prose);

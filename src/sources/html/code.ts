@@ -17,7 +17,7 @@ const LANGUAGES = setOf(`
 
 export function rewriteCode(page: Element): void {
   walk(page, (element) => {
-    if (!isCodeBlock(element)) return true;
+    if (!isCodeBlock(element)) return element.tag !== "svg";
     if (isHidden(element)) return false;
     const code = codeOf(element)
       .replace(/^(?:[ \t]*\n)+/, "")

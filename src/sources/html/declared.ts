@@ -1,7 +1,9 @@
 // Reads what a page declares about itself to machines.
+
 import { decodeHTML } from "entities/decode";
+import { oneLine } from "../../core/text.ts";
 import { printable } from "./parse.ts";
-import { type Element, oneLine, rawText, walk } from "./tree.ts";
+import { closest, type Element, rawText, setOf } from "./tree.ts";
 
 type Json = Record<string, unknown>;
 export type PageType = "article" | "product" | undefined;
@@ -20,6 +22,7 @@ export interface Declared {
 }
 
 export const MAX_FIELD = 2000;
+const DECLARING = setOf("title base link script meta");
 const WORK_TYPES = [/Article|Posting|Report|Recipe|Question|Review$/, /Product|HowTo|Course|Book/, /Page$/];
 
 export const plain = (text: unknown): string =>
@@ -27,12 +30,12 @@ export const plain = (text: unknown): string =>
 export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : value ? [value] : []);
 export const isJson = (value: unknown): value is Json => typeof value === "object" && value !== null;
 
-/** To be called on the page as parsed, before its head and scripts are removed. */
-export function readDeclared(page: Element): Declared {
+export function readDeclared(elements: Element[]): Declared {
   const declared: Declared = { meta: new Map(), work: {}, things: new Map(), hasScripts: false };
   const things: Json[] = [];
-  walk(page, (element) => {
+  for (const element of elements.filter(({ tag }) => DECLARING.has(tag))) {
     const { tag, attributes } = element;
+    if (closest(element, (outer) => outer.tag === "svg")) continue;
     if (tag === "title") declared.title ??= plain(rawText(element));
     else if (tag === "base") declared.base ??= attributes.href;
     else if (tag === "link" && attributes.rel?.toLowerCase() === "canonical") declared.canonical ??= attributes.href;
@@ -45,8 +48,7 @@ export function readDeclared(page: Element): Declared {
       values.push(plain(attributes.content));
       declared.meta.set(name, values);
     }
-    return tag !== "svg";
-  });
+  }
   for (const thing of things) if (thing["@id"] && thing.name) declared.things.set(thing["@id"], thing);
   for (const type of WORK_TYPES.toReversed()) {
     const works = things.filter((thing) => listOf(thing["@type"]).some((name) => type.test(plain(name))));

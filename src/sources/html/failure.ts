@@ -1,8 +1,10 @@
 // Tells a page that stands in for the content from one that is merely short.
+
 import { NovaError } from "../../core/errors.ts";
+import { oneLine } from "../../core/text.ts";
 import { isHidden } from "./hidden.ts";
 import { printable } from "./parse.ts";
-import { closest, type Element, find, oneLine, rawText } from "./tree.ts";
+import { closest, type Element, rawText } from "./tree.ts";
 
 /** The page holds no text until its scripts have run, so a rendering service may still read it. */
 export class NeedsJavaScriptError extends NovaError {
@@ -35,9 +37,9 @@ export interface Signs {
   asksForPassword: boolean;
 }
 
-export function asksForPassword(page: Element): boolean {
+export function asksForPassword(elements: Element[]): boolean {
   const isField = ({ tag, attributes }: Element) => tag === "input" && attributes.type?.toLowerCase() === "password";
-  return find(page, (element) => isField(element) && !closest(element, isHidden)) !== undefined;
+  return elements.some((element) => isField(element) && !closest(element, isHidden));
 }
 
 /** Throws if the content that was found is a notice in place of the page or is nothing at all. */

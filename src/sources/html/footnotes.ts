@@ -25,7 +25,7 @@ const BACKLINK =
 
 export function takeFootnotes(page: Element): Footnotes {
   const footnotes: Footnotes = new Map();
-  const targets = new Map<string, Element>();
+  const anchors: Element[] = [];
   const links: Element[] = [];
   walk(page, (element) => {
     const { id, name, href } = element.attributes;
@@ -35,13 +35,15 @@ export function takeFootnotes(page: Element): Footnotes {
       return false;
     }
     if (element.tag === "a" && href?.startsWith("#")) links.push(element);
-    const anchor = id ?? (element.tag === "a" ? name : undefined);
-    if (anchor && !targets.has(anchor)) targets.set(anchor, element);
-    return true;
+    if (id ?? (element.tag === "a" && name)) anchors.push(element);
+    return element.tag !== "svg";
   });
 
   const notes = new Map<Element, Element>();
   const marks = new Set(links.filter(isReference));
+  if (marks.size === 0) return footnotes;
+  // The first element with a name has it.
+  const targets = new Map(anchors.reverse().map((anchor) => [anchor.attributes.id ?? anchor.attributes.name, anchor]));
   for (const link of marks) {
     const target = targets.get(link.attributes.href?.slice(1) ?? "");
     // A link inside a note that was taken already leads back to the text.

@@ -1,5 +1,5 @@
 // Removes what a reader of the page never sees as text.
-import { closest, type Element, find, HEADINGS, hasClass, remove, setOf, textOf, walk } from "./tree.ts";
+import { closest, type Element, find, HEADINGS, hasClass, remove, setOf, textOf } from "./tree.ts";
 
 const NOT_TEXT = setOf(`
   script style template title meta link base svg canvas iframe object embed video audio map source track noembed
@@ -28,25 +28,29 @@ function isTransparent(style: string): boolean {
   return /(?:^|;)\s*opacity\s*:\s*0\s*(?:;|!|$)/.test(style) && !/transform|transition|animation|filter/.test(style);
 }
 
-export function removeHidden(page: Element): void {
-  const controlled = new Set<string>();
-  walk(page, ({ attributes }) => {
-    if (attributes["aria-controls"] && !attributes["aria-haspopup"]) controlled.add(attributes["aria-controls"]);
-  });
+export function removeHidden(page: Element, elements: Element[]): void {
+  let ids: Set<string | undefined> | undefined;
+  const isControlled = (id: string): boolean => {
+    ids ??= new Set(
+      elements.map(({ attributes }) => (attributes["aria-haspopup"] ? undefined : attributes["aria-controls"])),
+    );
+    return id !== "" && ids.has(id);
+  };
   remove(page, (element) => {
     if (NOT_TEXT.has(element.tag)) return true;
     if (element.tag === "noscript") return !isNoscriptContent(element);
     if (element.tag === "a" && isPermalink(element)) return true;
-    return isHidden(element) && !isOnlyFolded(element, controlled) && !isWholePage(element);
+    return isHidden(element) && !isOnlyFolded(element, isControlled) && !isWholePage(element);
   });
 }
 
+const isPanel = (holder: Element | undefined): boolean => holder !== undefined && hasClass(holder, FOLDING);
+
 /** Tabs and accordions show their text on a click, and a streamed page moves its late parts into view. */
-function isOnlyFolded(element: Element, controlled: Set<string>): boolean {
+function isOnlyFolded(element: Element, isControlled: (id: string) => boolean): boolean {
   const { role, id = "" } = element.attributes;
   if (role === "tabpanel" || /^S:[\da-f]+$/.test(id)) return true;
-  if (controlled.has(id) && role === "region") return true;
-  const isPanel = (holder: Element | undefined) => holder !== undefined && hasClass(holder, FOLDING);
+  if (role === "region" && isControlled(id)) return true;
   return element.tag === "div" && (isPanel(element) || (hasClass(element, /collaps/) && isPanel(element.parent)));
 }
 

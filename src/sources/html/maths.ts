@@ -5,6 +5,8 @@ import { childElements, type Element, find, findAll, hasClass, rawText, rewrite,
 const RENDERED = /(?:^|\s)(?:katex(?:-display)?|mwe-math-element)(?:\s|$)/;
 /** MathJax 2 draws beside the script that holds the source. */
 const DRAWING = /(?:^|\s)MathJax(?:_Preview|_Display|_SVG|_SVG_Display|_CHTML)?(?:\s|$)|MJXc-display/;
+/** Every class above holds one of these, and few others do. */
+const MATHS_NAME = /katex|mwe-|MathJax|MJX/;
 const DELIMITED = /\\\((.{1,1000}?)\\\)|\\\[(.{1,2000}?)\\\]|\$\$(.{1,2000}?)\$\$/gs;
 
 const formulas = new WeakSet<Element>();
@@ -14,18 +16,20 @@ export function rewriteMaths(page: Element): void {
   let hasSources = false;
   walk(page, (element) => {
     const { tag, attributes } = element;
-    if (tag === "pre" || tag === "code" || formulas.has(element)) return false;
+    if (tag === "pre" || tag === "code" || tag === "svg" || (tag === "math" && formulas.has(element))) return false;
     if (tag === "script" && attributes.type?.startsWith("math/tex")) {
       hasSources = true;
       return setFormula(element, rawText(element), attributes.type.includes("display"));
     }
     if (tag === "math" && attributes.hidden !== undefined) return false;
-    if (tag === "math" || tag === "mjx-container" || hasClass(element, RENDERED)) return rewriteRendered(element);
+    const isNamed = hasClass(element, MATHS_NAME);
+    if (tag === "math" || tag === "mjx-container" || (isNamed && hasClass(element, RENDERED)))
+      return rewriteRendered(element);
     if (tag === "img" && attributes.alt && hasClass(element, /\b(?:latex|math|tex)\b/)) {
       return setFormula(element, attributes.alt, false);
     }
     if (tag === "table" && hasClass(element, /ltx_equation|ltx_eqn_table/)) return rewriteEquations(element);
-    if (hasClass(element, DRAWING)) drawings.push(element);
+    if (isNamed && hasClass(element, DRAWING)) drawings.push(element);
     else if (tag !== "script" && tag !== "style") splitDelimited(element);
     return true;
   });
@@ -64,7 +68,7 @@ function rewriteEquations(table: Element): boolean {
   return false;
 }
 
-const hasTex = (child: unknown) => typeof child === "string" && /\\[([]|\$\$/.test(child);
+const hasTex = (child: unknown) => typeof child === "string" && child.length > 4 && /\\[([]|\$\$/.test(child);
 
 /** Finds the TeX in text that a script would have rendered. */
 function splitDelimited(element: Element): void {

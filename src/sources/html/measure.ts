@@ -13,7 +13,7 @@ interface Line {
 
 /** Sets `size`, `linked` and `prose` on an element and all inside it. Run it again after removing anything. */
 export function measure(element: Element, inLink = false, outerLine: Line = { size: 0, linked: 0 }): void {
-  const isBlock = BLOCKS.has(element.tag) && !/^t[dh]$/.test(element.tag);
+  const isBlock = BLOCKS.has(element.tag) && element.tag !== "td" && element.tag !== "th";
   const line = isBlock ? { size: 0, linked: 0 } : outerLine;
   const isLink = inLink || (element.tag === "a" && element.attributes.href !== undefined);
   element.size = element.linked = element.prose = 0;

@@ -25,7 +25,9 @@ const DOUBTFUL_WORDS = setOf(`
 const NOT_A_NAME =
   /^(?:has|with|no|is|tag|category|format|hide|show|topic|type|author)[-_](?!bio|box|info|name)|[:[]|embed|[-_](?:has|with|no|without)-/;
 
-const wordCache = new Map<string, string | undefined>();
+const JOINT = /[-_.]+|(?<=[a-z])(?=[A-Z])/;
+
+const wordCache = new Map<string, string>();
 
 /** The tag, role or word that speaks most against an element. */
 export function objectionTo(element: Element): string | undefined {
@@ -34,12 +36,8 @@ export function objectionTo(element: Element): string | undefined {
   if (CLUTTER_ROLES.has(attributes.role ?? "")) return "nav";
   if (HEADINGS.has(tag) || tag === "pre" || tag === "code" || tag === "td" || tag === "th") return undefined;
   const id = worstWord(attributes.id);
-  const words = [
-    worstWord(attributes.class),
-    id && !isNamedAfterHeading(element) ? id : undefined,
-    worstWord(attributes["data-testid"] ?? attributes["data-component"]),
-  ];
-  const word = words.find((found) => found && CLUTTER_WORDS.has(found)) ?? words.find(Boolean);
+  const named = worse(worstWord(attributes.class), id && !isNamedAfterHeading(element) ? id : undefined);
+  const word = worse(named, worstWord(attributes["data-testid"] ?? attributes["data-component"]));
   return word ?? (DOUBTFUL_TAGS.has(tag) ? tag : attributes.role === "banner" ? "banner" : undefined);
 }
 
@@ -50,26 +48,33 @@ export function isClutter(element: Element, objection: string): boolean {
   );
 }
 
+/** The first, unless only the second means clutter. */
+function worse(first: string | undefined, second: string | undefined): string | undefined {
+  return !first || (second && CLUTTER_WORDS.has(second) && !CLUTTER_WORDS.has(first)) ? second : first;
+}
+
 function worstWord(names: string | undefined): string | undefined {
   if (!names) return undefined;
-  if (wordCache.has(names)) return wordCache.get(names);
-  let clutter: string | undefined;
-  let doubtful: string | undefined;
-  for (const name of names.split(/\s+/)) {
-    if (NOT_A_NAME.test(name)) continue;
-    const words = name
-      .replace(/([a-z])(?=[A-Z])/g, "$1 ")
-      .toLowerCase()
-      .split(/[-_ .]+/);
-    for (const [index, word] of words.entries()) {
-      const pair = word + words[index + 1];
-      if (CLUTTER_WORDS.has(word)) clutter = word;
-      else if (CLUTTER_WORDS.has(pair)) clutter = pair;
-      else if (DOUBTFUL_WORDS.has(word)) doubtful ??= word;
-    }
+  let word = wordCache.get(names);
+  if (word === undefined) {
+    word = (/\s/.test(names) ? names.split(/\s+/).map(worstWord).reduce(worse) : worstWordIn(names)) ?? "";
+    wordCache.set(names, word);
   }
-  wordCache.set(names, clutter ?? doubtful);
-  return clutter ?? doubtful;
+  return word || undefined;
+}
+
+function worstWordIn(name: string): string | undefined {
+  if (NOT_A_NAME.test(name)) return undefined;
+  let worst: string | undefined;
+  let before = "";
+  for (const written of name.split(JOINT)) {
+    const word = written.toLowerCase();
+    if (CLUTTER_WORDS.has(word)) worst = word;
+    else if (before && !CLUTTER_WORDS.has(before) && CLUTTER_WORDS.has(before + word)) worst = before + word;
+    else if (DOUBTFUL_WORDS.has(word)) worst ??= word;
+    before = word;
+  }
+  return worst;
 }
 
 /** The cache's keys are slices of a page, and would keep all of it in memory. */

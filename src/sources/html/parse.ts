@@ -1,8 +1,9 @@
 // Builds the tree from htmlparser2's tokens. Its own Parser is not used, as that takes quadratic time on deep nesting.
 import { decodeHTML, decodeHTMLAttribute } from "entities/decode";
-import { Tokenizer, type TokenizerCallbacks } from "htmlparser2";
+import type { TokenizerCallbacks } from "htmlparser2";
 import { NovaError } from "../../core/errors.ts";
-import { type AttributeName, type Attributes, KNOWN_ATTRIBUTES, noAttributes } from "./attributes.ts";
+import { ATTRIBUTE_NAMES, type AttributeName, type Attributes, noAttributes } from "./attributes.ts";
+import { lookupOf, SkippingTokenizer } from "./tokens.ts";
 import { BLOCKS, createElement, type Element, HEADINGS, setOf } from "./tree.ts";
 
 /** Deeper elements are attached further up, so every later pass may recurse. */
@@ -37,9 +38,8 @@ for (const [tags, ends, stops] of [
   for (const tag of setOf(tags)) IMPLIED_ENDS.set(tag, [setOf(ends), stops]);
 }
 /** One shared string for each common tag, which the passes can then compare without reading it. */
-const COMMON_TAGS = new Map(
-  [...BLOCKS, ...VOID, ...setOf("a b i em strong span code button script svg path")].map((tag) => [tag, tag]),
-);
+const commonTagAt = lookupOf([...BLOCKS, ...VOID, ...setOf("a b i em strong span code button script style svg path")]);
+const attributeAt = lookupOf(ATTRIBUTE_NAMES);
 const PARAGRAPH = setOf("p");
 const EMBEDDED_HTML = setOf("foreignobject mtext annotation-xml");
 
@@ -49,21 +49,27 @@ const UNPRINTABLE = /[\0-\x08\x0b\x0e-\x1f\x7f-\x9f\u00ad\u200b\ufeff]/g;
 /** Text with `\n` line ends, and without control characters, soft hyphens and spaces of no width. */
 export const printable = (text: string): string => text.replace(/\r\n?|\f/g, "\n").replace(UNPRINTABLE, "");
 
-/** The whole page as one `body`, which also holds the head's elements. */
-export function parse(html: string): Element {
+export interface Parsed {
+  /** The whole page as one `body`, which also holds the head's elements. */
+  page: Element;
+  /** All of its elements, in order. Looking through them for a few is several times quicker than a walk. */
+  elements: Element[];
+}
+
+export function parse(html: string): Parsed {
   const builder = new TreeBuilder(html);
   // Entities are decoded afterwards, in the few strings that have any, which lets the tokenizer skip ahead.
-  const tokenizer = new Tokenizer({ decodeEntities: false }, builder);
+  const tokenizer = new SkippingTokenizer({ decodeEntities: false }, builder);
   tokenizer.write(html);
   tokenizer.end();
-  return builder.root;
+  return { page: builder.root, elements: builder.elements };
 }
 
 class TreeBuilder implements TokenizerCallbacks {
   readonly root = createElement("body", {});
+  readonly elements: Element[] = [];
   private current = this.root;
   private depth = 0;
-  private count = 0;
   private foreignDepth = 0;
   private tag = "";
   private attributes = noAttributes();
@@ -84,7 +90,7 @@ class TreeBuilder implements TokenizerCallbacks {
   }
 
   onattribname(start: number, end: number): void {
-    this.name = KNOWN_ATTRIBUTES.get(this.html.slice(start, end).toLowerCase());
+    this.name = attributeAt(this.html, start, end);
     this.value = "";
   }
 
@@ -135,8 +141,7 @@ class TreeBuilder implements TokenizerCallbacks {
   onend(): void {}
 
   private tagAt(start: number, end: number): string {
-    const tag = this.html.slice(start, end).toLowerCase();
-    return COMMON_TAGS.get(tag) ?? tag;
+    return commonTagAt(this.html, start, end) ?? this.html.slice(start, end).toLowerCase();
   }
 
   private open(isEmpty: boolean): void {
@@ -158,9 +163,11 @@ class TreeBuilder implements TokenizerCallbacks {
   }
 
   private append(tag: string, attributes: Attributes): Element {
-    if (++this.count > MAX_ELEMENTS) throw new NovaError("the page has over 2 million elements. Split it into parts");
+    if (this.elements.length >= MAX_ELEMENTS)
+      throw new NovaError("the page has over 2 million elements. Split it into parts");
     const element = createElement(tag, attributes, this.current);
     this.current.children.push(element);
+    this.elements.push(element);
     return element;
   }
 

@@ -25,20 +25,20 @@ export { NeedsJavaScriptError } from "./failure.ts";
  * A bot check, a login wall or a page with no text throws a `NovaError` whose message is only the reason.
  */
 export function readHtml(html: string, url?: string): Content {
-  const page = parse(html);
-  const declared = readDeclared(page);
+  const { page, elements } = parse(html);
+  const declared = readDeclared(elements);
   const signs = {
     html,
     title: declared.title ?? "",
     hasScripts: declared.hasScripts,
-    asksForPassword: asksForPassword(page),
+    asksForPassword: asksForPassword(elements),
   };
 
-  applyStyleSheets(page);
+  applyStyleSheets(page, elements);
   rewriteMaths(page);
   rewriteCode(page);
   const footnotes = takeFootnotes(page);
-  removeHidden(page);
+  removeHidden(page, elements);
   measure(page);
 
   const headline = findHeadline(page, declared);

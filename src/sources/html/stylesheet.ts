@@ -1,22 +1,24 @@
 // Marks the elements that the page's own style sheets plainly hide. Only `.class` and `#id` rules are understood.
-import { type Element, find, findAll, rawText, walk } from "./tree.ts";
+import { closest, type Element, find, rawText, walk } from "./tree.ts";
 
 /** A larger sheet is a framework's, whose rules depend on each other too much to be read one by one. */
 const MAX_SHEET = 20_000;
 const NAME = /[.#][\w-]+/g;
 
-export function applyStyleSheets(page: Element): void {
+export function applyStyleSheets(page: Element, elements: Element[]): void {
+  const sheets: string[] = [];
+  for (const style of elements.filter(({ tag }) => tag === "style")) {
+    if (/print|width/.test(style.attributes.media ?? "")) continue;
+    if (closest(style, ({ tag }) => tag === "noscript" || tag === "svg")) continue;
+    const sheet = rawText(style);
+    if (sheet.length > MAX_SHEET) return;
+    if (/display|visibility/.test(sheet)) sheets.push(sheet);
+  }
   const hidden = new Set<string>();
   const shown = new Set<string>();
-  let areAllRead = true;
-  for (const style of findAll(page, ({ tag }) => tag === "style" || tag === "noscript" || tag === "svg")) {
-    if (style.tag !== "style" || /print|width/.test(style.attributes.media ?? "")) continue;
-    const sheet = rawText(style);
-    if (sheet.length <= MAX_SHEET) readRules(sheet, hidden, shown);
-    else areAllRead = false;
-  }
+  for (const sheet of sheets) readRules(sheet, hidden, shown);
   for (const name of shown) hidden.delete(name);
-  if (hidden.size === 0 || !areAllRead) return;
+  if (![...hidden].some((selector) => /^[.#]\S+$/.test(selector))) return;
   walk(page, (element) => {
     const { attributes } = element;
     const isNamed =

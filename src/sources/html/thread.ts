@@ -1,5 +1,6 @@
 // Recognises a discussion, whose replies are content, and keeps of each post its author and its text.
 
+import { oneLine } from "../../core/text.ts";
 import { type Declared, schemaTypes } from "./declared.ts";
 import { measure } from "./measure.ts";
 import {
@@ -10,10 +11,10 @@ import {
   findAll,
   hasClass,
   lineage,
-  oneLine,
   rawText,
   remove,
   rewrite,
+  setOf,
   textOf,
   walk,
 } from "./tree.ts";
@@ -24,6 +25,7 @@ const POST_NAMES = [
   /(?:^|[\s_-])((?:post|message|comment|reply|answer|topic)[-_]{0,2}(?:body|content|text|message)|commtext)(?:\s|$)/i,
   /(?:^|\s)((?:[\w-]{1,40}[_-])?(?:post|message|comment|reply|content|md|body|text))(?:\s|$)/i,
 ];
+const HOLD_NO_POSTS = setOf("nav aside footer pre a");
 const THREAD_TYPE = /DiscussionForumPosting|QAPage/;
 const THREAD_ADDRESS =
   /forum|communit|discuss|\/(?:threads?|topics?|questions|t|comments)\/|(?:view|show)(?:topic|thread)|\/item\?/i;
@@ -97,7 +99,8 @@ function findPosts(page: Element, pattern: RegExp): Element[] {
   const kinds = new Map<string, Element[]>();
   walk(page, (element) => {
     const { tag, attributes } = element;
-    if (element.size === 0 || /^(?:nav|aside|footer|pre|a)$/.test(tag)) return false;
+    if (element.size === 0 || HOLD_NO_POSTS.has(tag)) return false;
+    if (!attributes.class && attributes.itemprop !== "text") return true;
     const name = pattern.exec(
       attributes.itemprop === "text" && pattern !== POST_NAMES[0] ? "post-text" : (attributes.class ?? ""),
     )?.[1];

@@ -101,9 +101,7 @@ export function rawText(node: Node): string {
 /** Makes each run of white space one space. Single spaces do not match, so most text is not copied. */
 export const collapse = (text: string): string => text.replace(/\s{2,}|[^\S ]/g, " ");
 
-export const oneLine = (text: string): string => collapse(text.trim());
-
-export const textOf = (node: Node): string => oneLine(rawText(node));
+export const textOf = (node: Node): string => collapse(rawText(node).trim());
 
 export function hasClass(element: Element, pattern: RegExp): boolean {
   const names = element.attributes.class;

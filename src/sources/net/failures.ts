@@ -1,7 +1,7 @@
 import { STATUS_CODES } from "node:http";
 import { codeOf, messageOf, NovaError } from "../../core/errors.ts";
 import { MEGABYTE } from "../readers/input.ts";
-import { oneLine } from "../readers/markup.ts";
+import { cleanLine } from "../readers/markup.ts";
 import { PrivateAddressError, portOf } from "./address.ts";
 
 export const SAVE_A_COPY = "Save a copy from your browser, and name that file.";
@@ -47,7 +47,7 @@ export function explain(error: unknown, { url, silenceMs }: { url: URL; silenceM
     case "UND_ERR_RES_CONTENT_LENGTH_MISMATCH":
       return new DroppedError(`${url.host} closed the connection before it had answered in full. Try again.`, options);
   }
-  const detail = oneLine(messageOf(error)) || code;
+  const detail = cleanLine(messageOf(error)) || code;
   if (/CERT|SIGNATURE/.test(code)) {
     const advice = "If your organisation issued it, name its authority's file in NODE_EXTRA_CA_CERTS.";
     return new NovaError(`the certificate of ${url.host} cannot be trusted (${detail}). ${advice}`, options);

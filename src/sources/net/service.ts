@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { ServiceName, Settings } from "../../config/settings.ts";
 import { NotSetUpError, NovaError } from "../../core/errors.ts";
-import { oneLine } from "../readers/markup.ts";
+import { cleanLine } from "../readers/markup.ts";
 import { parseUrl, unescaped } from "../reference.ts";
 import { keyOf, SERVICES } from "../services.ts";
 import { portOf } from "./address.ts";
@@ -82,7 +82,7 @@ export function serviceFailure({ settings }: Client, name: ServiceName, reply: R
   const { label, keys } = SERVICES[name];
   const key = keyOf(settings, name);
   const complaint = Complaint.safeParse(jsonOf(reply)).data ?? "";
-  const said = oneLine(key ? complaint.replaceAll(key, "[key]") : complaint).slice(0, MAX_DETAIL);
+  const said = cleanLine(key ? complaint.replaceAll(key, "[key]") : complaint).slice(0, MAX_DETAIL);
 
   const what = reply.status === 200 ? "with something that Nova does not understand" : statusLine(reply.status);
   let advice = "";

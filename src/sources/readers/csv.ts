@@ -1,7 +1,7 @@
 import { parse } from "csv-parse/sync";
 import { messageOf, NovaError } from "../../core/errors.ts";
 import type { Content } from "../document.ts";
-import { clean, escapeParagraph, oneLine, table } from "./markup.ts";
+import { clean, cleanLine, escapeParagraph, table } from "./markup.ts";
 
 const DELIMITERS = ["\t", ";", ",", "|"];
 const SAMPLE_ROWS = 50;
@@ -22,7 +22,7 @@ export function readCsv(source: string): Content {
 function rowsOf(text: string, delimiter: string, count?: number): string[][] {
   try {
     return parse(text, { delimiter, to: count, relax_quotes: true, relax_column_count: true, ltrim: true })
-      .map((row) => row.map(oneLine))
+      .map((row) => row.map(cleanLine))
       .map((row) => row.slice(0, row.findLastIndex(Boolean) + 1))
       .filter((row) => row.length > 0);
   } catch (error) {

@@ -1,4 +1,5 @@
 // The pieces of Markdown that several readers write.
+import { oneLine } from "../../core/text.ts";
 import type { Content, Locator } from "../document.ts";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal colour codes, then every control but tab and \n
@@ -9,8 +10,9 @@ export function clean(text: string): string {
   return text.replace(/\r\n?/g, "\n").replace(CONTROLS, "");
 }
 
-export function oneLine(text: string): string {
-  return clean(text.replace(/\s+/g, " ")).trim();
+/** On one line, and with no control characters. */
+export function cleanLine(text: string): string {
+  return clean(oneLine(text)).trim();
 }
 
 /** A code block, with a fence longer than any inside it. */
@@ -57,7 +59,7 @@ export function joinLocated(parts: [string, Omit<Locator, "offset">][]): Pick<Co
 
 /** The fields that have a value, each on one line. */
 export function metadata(fields: Partial<Record<"title" | "author" | "date", string>>): typeof fields {
-  const entries = Object.entries(fields).map(([name, value]) => [name, oneLine(value ?? "")]);
+  const entries = Object.entries(fields).map(([name, value]) => [name, cleanLine(value ?? "")]);
   return Object.fromEntries(entries.filter(([, value]) => value));
 }
 

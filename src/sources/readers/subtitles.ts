@@ -1,7 +1,7 @@
 import { decodeHTML } from "entities/decode";
 import { NovaError } from "../../core/errors.ts";
 import type { Content } from "../document.ts";
-import { clean, oneLine } from "./markup.ts";
+import { clean, cleanLine } from "./markup.ts";
 import { type Cue, transcriptOf } from "./transcript.ts";
 
 interface Caption {
@@ -22,7 +22,7 @@ export function readSubtitles(source: string): Content {
   let speaker: string | undefined;
 
   for (const caption of captionsOf(clean(source))) {
-    const lines = caption.lines.map((line) => oneLine(decodeHTML(line.replace(TAGS, "")))).filter(Boolean);
+    const lines = caption.lines.map((line) => cleanLine(decodeHTML(line.replace(TAGS, "")))).filter(Boolean);
     const voice = VOICE.exec(caption.lines.join(" "))?.[1];
     const isNewSpeaker = voice !== undefined && voice !== speaker;
     const follows = previous && !isNewSpeaker && caption.start - previous.end < 0.1;

@@ -1,5 +1,5 @@
 import type { Content } from "../document.ts";
-import { escapeInline, joinLocated, oneLine } from "./markup.ts";
+import { cleanLine, escapeInline, joinLocated } from "./markup.ts";
 
 export interface Cue {
   second: number;
@@ -14,7 +14,7 @@ const SENTENCE_END = /(?<!\b(?:Mr|Mrs|Ms|Dr|St|vs|e\.g|i\.e))(?:[.!?…؟।]["'
 
 /** Timed text as paragraphs of about half a minute, each opening with its time. */
 export function transcriptOf(cues: Cue[]): Content {
-  const spoken = cues.map(({ second, text }) => ({ second, text: oneLine(text) })).filter(({ text }) => text);
+  const spoken = cues.map(({ second, text }) => ({ second, text: cleanLine(text) })).filter(({ text }) => text);
   const patience = spoken.some(({ text }) => SENTENCE_END.test(text)) ? LONGEST_SECONDS : PARAGRAPH_SECONDS;
   const paragraphs: Cue[] = [];
   let endsSentence = false;

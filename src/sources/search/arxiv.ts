@@ -3,7 +3,7 @@ import { getElementsByTagName, textContent } from "domutils";
 import { parseDocument } from "htmlparser2";
 import { NovaError } from "../../core/errors.ts";
 import { callService, serviceFailure } from "../net/service.ts";
-import { oneLine } from "../readers/markup.ts";
+import { cleanLine } from "../readers/markup.ts";
 import { type Adapter, type Hit, wordsOf } from "./adapter.ts";
 
 /** arXiv's terms for its query API: one connection, and one request in three seconds. */
@@ -24,7 +24,7 @@ export const arxiv: Adapter = async (client, { text, limit, signal }) => {
   const hits = feed ? getElementsByTagName("entry", feed).map(hitOf) : [];
   // An error comes as a feed of one entry.
   const error = hits.find((hit) => hit.url?.includes("/api/errors"));
-  if (error) throw new NovaError(`arXiv refused the search (${oneLine(error.snippet ?? "").slice(0, 200)}).`);
+  if (error) throw new NovaError(`arXiv refused the search (${cleanLine(error.snippet ?? "").slice(0, 200)}).`);
   if (!feed || reply.status !== 200) throw serviceFailure(client, "arxiv", reply);
   return { hits };
 };

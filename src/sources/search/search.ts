@@ -1,6 +1,6 @@
 import { NovaError } from "../../core/errors.ts";
 import type { Client } from "../net/client.ts";
-import { isoDateOf, oneLine } from "../readers/markup.ts";
+import { cleanLine, isoDateOf } from "../readers/markup.ts";
 import { normalise, parseUrl } from "../reference.ts";
 import { type Adapter, type Hit, wordsOf } from "./adapter.ts";
 import { arxiv } from "./arxiv.ts";
@@ -57,7 +57,7 @@ function clean(hit: Hit): SearchResult | undefined {
 
 /** One line of at most `max` characters, cut between words. */
 function plain(text: string | null | undefined, max: number): string {
-  const line = oneLine((text ?? "").replace(HIGHLIGHT, ""));
+  const line = cleanLine((text ?? "").replace(HIGHLIGHT, ""));
   if (line.length <= max) return line;
   const space = line.lastIndexOf(" ", max);
   return line.slice(0, space > max / 2 ? space : max).replace(/\p{Surrogate}$/u, "");

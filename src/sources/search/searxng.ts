@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { NotSetUpError, NovaError } from "../../core/errors.ts";
 import { callService, parseReply } from "../net/service.ts";
-import { oneLine } from "../readers/markup.ts";
+import { cleanLine } from "../readers/markup.ts";
 import type { Adapter } from "./adapter.ts";
 
 const text = z.string().nullish();
@@ -27,7 +27,7 @@ export const searxng: Adapter = async (client, { text, signal }) => {
   }
   const { results, unresponsive_engines: silent } = parseReply(client, "searxng", reply, Found);
   if (results.length === 0 && silent?.length) {
-    const troubles = oneLine(silent.map((pair) => pair.join(": ")).join("; ")).slice(0, 300);
+    const troubles = cleanLine(silent.map((pair) => pair.join(": ")).join("; ")).slice(0, 300);
     throw new NovaError(`SearXNG's engines did not answer (${troubles}). Try again later.`);
   }
   return { hits: results.map((hit) => ({ ...hit, snippet: hit.content, date: hit.publishedDate })) };

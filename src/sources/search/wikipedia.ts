@@ -2,7 +2,7 @@ import * as z from "zod";
 import { NovaError } from "../../core/errors.ts";
 import { RateLimitError } from "../net/client.ts";
 import { callService, jsonOf, parseReply } from "../net/service.ts";
-import { oneLine } from "../readers/markup.ts";
+import { cleanLine } from "../readers/markup.ts";
 import { type Adapter, wordsOf } from "./adapter.ts";
 
 const Page = z.object({ index: z.number(), title: z.string(), fullurl: z.string(), extract: z.string().optional() });
@@ -36,7 +36,7 @@ export const wikipedia: Adapter = async (client, { text, limit, signal }) => {
     const reply = await callService(client, "wikipedia", { path: "/w/api.php", query, signal });
     const refusal = Refusal.safeParse(jsonOf(reply)).data?.error;
     if (refusal?.code === "ratelimited") throw new RateLimitError("rate limited by Wikipedia. Try again later.");
-    if (refusal) throw new NovaError(`Wikipedia refused the search (${oneLine(refusal.info).slice(0, 200)}).`);
+    if (refusal) throw new NovaError(`Wikipedia refused the search (${cleanLine(refusal.info).slice(0, 200)}).`);
     const pages = parseReply(client, "wikipedia", reply, Found).toSorted((a, b) => a.index - b.index);
     return { hits: pages.map((page) => ({ url: page.fullurl, title: page.title, snippet: page.extract })) };
   } catch (error) {

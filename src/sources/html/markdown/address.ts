@@ -14,6 +14,7 @@ export function destination(written: string | undefined, base: string | undefine
   if (address === "" || address === "#") return undefined;
   if (base) address = URL.parse(address, base)?.href ?? "";
   if (!address || /^(?!https?:|mailto:|ftp:|tel:)[a-z][a-z\d+.-]*:/i.test(address)) return undefined;
+  if (!/[\s<>\\`|&()]/.test(address)) return address;
   const hasPairedBrackets = /^[^()]*(?:\([^()]*\)[^()]*)*$/.test(address);
   return address
     .replace(/[\s<>\\`|]/g, encodeURIComponent)

@@ -26,18 +26,18 @@ export const UNKNOWN_SURROUNDINGS: Surroundings = {
 
 /** `whole` is a paragraph's text, with the markup that will be written in it. */
 export function surroundingsOf(whole: string): Surroundings {
-  const twice = (pattern: RegExp) => (whole.match(pattern)?.length ?? 0) > 1;
   return {
-    stars: twice(/\*+/g),
+    stars: /\*[^*]+\*/.test(whole),
     underscores: whole.includes("_") && /(?<![\p{L}\p{N}_])_/u.test(whole) && /_(?![\p{L}\p{N}_])/u.test(whole),
-    backticks: twice(/`+/g),
-    tildes: twice(/~+/g) && /~\W{0,8}~/.test(whole),
+    backticks: /`[^`]+`/.test(whole),
+    tildes: /~[^~]+~/.test(whole) && /~\W{0,8}~/.test(whole),
     angles: whole.includes(">"),
     entities: /&[#\w*~ ]{1,40};/.test(whole),
   };
 }
 
 export function escapeText(text: string, around: Surroundings, inLink: boolean): string {
+  if (text.search(SPECIAL) < 0) return text;
   const brackets = inLink && (text.includes("](") || !PAIRED_BRACKETS.test(text));
   return text.replace(SPECIAL, (found: string, index: number) => {
     const before = text[index - 1] ?? "";
@@ -65,14 +65,14 @@ export function escapeLineStart(line: string): string {
 }
 
 /** A run of backticks that is longer than any in the code. */
-export function fenceFor(code: string, shortest: number): string {
-  let length = shortest;
+function fenceFor(code: string): string {
+  let length = 1;
   for (const [run] of code.matchAll(/`+/g)) length = Math.max(length, run.length + 1);
   return "`".repeat(length);
 }
 
 export function codeSpan(code: string): string {
-  const fence = fenceFor(code, 1);
+  const fence = fenceFor(code);
   const padding = code.startsWith("`") || code.endsWith("`") ? " " : "";
   return fence + padding + code + padding + fence;
 }

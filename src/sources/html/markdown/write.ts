@@ -1,8 +1,10 @@
 // Writes a tree as Markdown blocks. Text gathers as runs until the edge of a block makes a paragraph of them.
+import { oneLine } from "../../../core/text.ts";
+import { fence } from "../../readers/markup.ts";
 import { printable } from "../parse.ts";
-import { BLOCKS, collapse, type Element, find, HEADINGS, type Node, oneLine, rawText, setOf } from "../tree.ts";
+import { BLOCKS, collapse, type Element, find, HEADINGS, type Node, rawText, setOf } from "../tree.ts";
 import { destination, imageSource } from "./address.ts";
-import { escapeLineStart, escapeText, fenceFor, UNKNOWN_SURROUNDINGS } from "./escape.ts";
+import { escapeLineStart, escapeText, UNKNOWN_SURROUNDINGS } from "./escape.ts";
 import { type Run, type Style, writeInline } from "./inline.ts";
 import { areSetApart, scriptText } from "./layout.ts";
 import { isDataTable, writeTable } from "./table.ts";
@@ -53,9 +55,13 @@ function endParagraph(writer: Writer): void {
   writer.runs = [];
   if (!text) return;
   for (const paragraph of text.split(/\n\s*\n/)) {
-    const lines = paragraph.split("\n").map((line) => line.trim());
-    writer.blocks.push(lines.map((line) => (/^\[\^\d+\]$/.test(line) ? line : escapeLineStart(line))).join("  \n"));
+    writer.blocks.push(paragraph.includes("\n") ? paragraph.split("\n").map(asLine).join("  \n") : asLine(paragraph));
   }
+}
+
+function asLine(text: string): string {
+  const line = text.trim();
+  return /^\[\^\d+\]$/.test(line) ? line : escapeLineStart(line);
 }
 
 function add(writer: Writer, kind: Run["kind"], text: string, style: Style): void {
@@ -63,7 +69,11 @@ function add(writer: Writer, kind: Run["kind"], text: string, style: Style): voi
   writer.runs.push({ kind, text, style });
 }
 
-const spaced = (text: string): string => collapse(printable(text));
+/** Most text is either the indentation between tags, or needs no change. */
+function spaced(text: string): string {
+  if (/^[ \t\n]+$/.test(text)) return " ";
+  return /[^ -~]| {2}/.test(text) ? collapse(printable(text)) : text;
+}
 
 function writeAll(nodes: Node[], style: Style, writer: Writer): void {
   let last: Node | undefined;
@@ -103,8 +113,7 @@ function writeBlock(element: Element, style: Style, writer: Writer): string | un
   }
   if (tag === "pre") {
     const code = printable(children.map(rawText).join(""));
-    const fence = fenceFor(code, 3);
-    return code.trim() && `${fence}${attributes.language ?? ""}\n${code}\n${fence}`;
+    return code.trim() && fence(code, attributes.language);
   }
   if (tag === "hr")
     return writer.nesting === 0 && writer.blocks.length > 0 && writer.blocks.at(-1) !== "---" ? "---" : "";

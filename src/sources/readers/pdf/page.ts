@@ -1,5 +1,5 @@
 import type { ParsedPage, TextItem } from "@llamaindex/liteparse";
-import { oneLine } from "../markup.ts";
+import { cleanLine } from "../markup.ts";
 import { type Box, boxAround, commonest, type Page, type Span } from "./geometry.ts";
 import { linesOf } from "./lines.ts";
 
@@ -91,7 +91,7 @@ function spanOf(item: TextItem, { left, right, top, bottom }: Box): Span {
 
 /** Spells out ligatures, and puts accents that were drawn apart on their letters. */
 function mend(text: string): string {
-  return oneLine(
+  return cleanLine(
     text
       .replace(/[\ufb00-\ufb06]/g, (ligature) => ligature.normalize("NFKC"))
       .replace(/([¨´ˆ˜ˇ¸])([aeiouıyncszr])/gi, (apart, accent: string, letter: string) => {
