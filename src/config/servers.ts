@@ -86,5 +86,8 @@ export function serverConfig(entry: ServerEntry, env: Env, workspace: string): S
   if (!command && !url) throw new UsageError("its entry has neither a command nor a url.");
   if (url && !(/^https?:\/\//i.test(url) && URL.canParse(url)))
     throw new UsageError("its url is no http or https address.");
+  // fetch refuses such an address, with an error that repeats it.
+  if (url && (new URL(url).username || new URL(url).password))
+    throw new UsageError("its url holds a name or password. Give them in an Authorization header instead.");
   return { ...result.data, cwd: path.resolve(workspace, result.data.cwd ?? ".") };
 }

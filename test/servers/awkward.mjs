@@ -21,7 +21,7 @@ const cancelled = [];
 
 console.log("A banner, on the protocol's own stream");
 if (mode === "dies") {
-  console.error("The licence file is missing.");
+  console.error("The licence file is missing.", process.env.LICENCE_KEY ?? "");
   process.exit(3);
 }
 const stubborn =
@@ -31,7 +31,10 @@ const calls = {
   pid: () => text(stubborn ? stubborn.pid : process.pid),
   look: () => text("looked"),
   env: () => text(JSON.stringify(process.env)),
-  crash: () => process.exit(1),
+  crash() {
+    console.error("Out of tea.");
+    process.exit(1);
+  },
   hang: () => new Promise(() => {}),
   cancelled: () => text(cancelled.length),
   broken: () => ({ ...text("The disk is full."), isError: true }),

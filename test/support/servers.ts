@@ -16,12 +16,12 @@ function reference(name: string, ...args: string[]): Entry {
 export const everything = (...args: string[]): Entry => reference("everything", ...args);
 export const filesystem = (folder: string): Entry => reference("filesystem", folder);
 
-export function awkward(...args: string[]): Entry {
-  return {
-    command: process.execPath,
-    args: [fileURLToPath(new URL("../servers/awkward.mjs", import.meta.url)), ...args],
-  };
+function own(file: string, args: string[]): Entry {
+  return { command: process.execPath, args: [fileURLToPath(new URL(`../servers/${file}`, import.meta.url)), ...args] };
 }
+
+export const awkward = (...args: string[]): Entry => own("awkward.mjs", args);
+export const modern = (): Entry => own("modern.mjs", []);
 
 /** A process that has ended, but that nobody has waited for, counts as gone. */
 export function isRunning(pid: number): boolean {

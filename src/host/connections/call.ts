@@ -1,4 +1,5 @@
 // One call of a connected server's tool, followed to its end if it becomes a task.
+import { AsyncLocalStorage } from "node:async_hooks";
 import type {
   CallToolResult,
   ElicitRequest,
@@ -9,10 +10,13 @@ import type {
 import * as z from "zod";
 import { NovaError } from "../../core/errors.ts";
 import type { Context } from "../../core/tool.ts";
-import type { Session } from "./session.ts";
+import { type Session, statusOf } from "./session.ts";
 
 /** The gate has the real limit. */
 const NO_TIMEOUT_MS = 2 ** 31 - 1;
+
+/** The call on whose behalf a reply is being read. The SDK does not tell the handler of a server's question. */
+export const currentCall = new AsyncLocalStorage<Context>();
 
 export async function answerElicitation(
   server: string,
@@ -23,6 +27,11 @@ export async function answerElicitation(
   const answer = await context?.elicit({ server, question: params.message, ...form });
   if (!answer?.approved) return { action: answer ? "decline" : "cancel" };
   return { action: "accept", ...("schema" in form && { content: (answer.values ?? {}) as ElicitResult["content"] }) };
+}
+
+/** It has no HTTP status, so that a call whose task has begun is never taken for one that can be sent again. */
+function lostTask(error: unknown): unknown {
+  return statusOf(error) ? new NovaError(`its task was lost (HTTP ${statusOf(error)}), and may have run.`) : error;
 }
 
 async function followTask(
@@ -53,13 +62,13 @@ async function followTask(
     return task.result as CallToolResult;
   } catch (error) {
     tasks.cancel(taskId).catch(() => {});
-    throw error;
+    throw lostTask(error);
   }
 }
 
 /** Revision 2025-11-25 had tasks of another kind, which a tool may require. `tasks/result` waits for the end. */
 async function callAsOldTask(
-  { client }: Session,
+  { client, authorised }: Session,
   params: object,
   options: RequestOptions,
   context: Context,
@@ -70,10 +79,8 @@ async function callAsOldTask(
     statusMessage: z.string().optional(),
     pollInterval: z.number().optional(),
   });
-  const { task } = await client.request(
-    { method: "tools/call", params: { ...params, task: {} } },
-    z.looseObject({ task: state }),
-    options,
+  const { task } = await authorised(() =>
+    client.request({ method: "tools/call", params: { ...params, task: {} } }, z.looseObject({ task: state }), options),
   );
   const about = { taskId: task.taskId };
   const poll = (): unknown =>
@@ -90,7 +97,7 @@ async function callAsOldTask(
     )) as CallToolResult;
   } catch (error) {
     client.request({ method: "tasks/cancel", params: about }, state).catch(() => {});
-    throw error;
+    throw lostTask(error);
   } finally {
     clearInterval(timer);
   }
@@ -107,10 +114,13 @@ export async function callTool(
   const options: RequestOptions = {
     signal: context.signal,
     timeout: NO_TIMEOUT_MS,
-    onprogress: ({ message = "", progress, total }) => context.progress(message, progress, total),
+    onprogress({ message = "", progress, total }) {
+      // All calls share a local server's pipe. The SDK reports progress just before it puts a call's questions.
+      currentCall.enterWith(context);
+      context.progress(message, progress, total);
+    },
   };
-  if (tool.execution?.taskSupport === "required")
-    return session.authorised(() => callAsOldTask(session, params, options, context));
+  if (tool.execution?.taskSupport === "required") return callAsOldTask(session, params, options, context);
   const reply = await session.authorised(() => session.tasks.callTool(params, options));
   return reply.kind === "result" ? reply.result : followTask(session, server, reply.task.taskId, context);
 }

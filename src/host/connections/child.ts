@@ -7,6 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { deserializeMessage, type JSONRPCMessage, type Transport } from "@modelcontextprotocol/client";
 import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
 import spawn from "cross-spawn";
+import { onExit } from "signal-exit";
 import type { ServerConfig } from "../../config/servers.ts";
 import { codeOf, messageOf, NovaError } from "../../core/errors.ts";
 
@@ -16,8 +17,11 @@ const MOST_LOGGED = 5_000_000;
 const TAIL = 1000;
 const isWindows = process.platform === "win32";
 
+/** A server that is started again adds to its log, which says why it crashed. */
+const begunLogs = new Set<string>();
 const running = new Set<number>();
-process.on("exit", () => {
+// In groups of their own, they do not get the Ctrl-C that ends this process.
+onExit(() => {
   for (const pid of running) signalTree(pid, "SIGKILL");
 });
 
@@ -29,6 +33,11 @@ function signalTree(pid: number, signal: NodeJS.Signals | 0): boolean {
   } catch {
     return false;
   }
+}
+
+async function graceWhile(isRunning: () => boolean): Promise<void> {
+  const end = Date.now() + GRACE_MS;
+  while (isRunning() && Date.now() < end) await sleep(10);
 }
 
 export class ChildTransport implements Transport {
@@ -89,7 +98,9 @@ export class ChildTransport implements Transport {
 
   #listen({ stdout, stderr }: ChildProcess): void {
     mkdirSync(path.dirname(this.#logFile), { recursive: true });
-    const file = createWriteStream(this.#logFile, { mode: 0o600 }).on("error", () => {});
+    const flags = begunLogs.has(this.#logFile) ? "a" : "w";
+    begunLogs.add(this.#logFile);
+    const file = createWriteStream(this.#logFile, { flags, mode: 0o600 }).on("error", () => {});
     stderr?.once("close", () => file.end());
     const log = (text: string): void => {
       this.stderr = (this.stderr + text).slice(-TAIL);
@@ -117,13 +128,13 @@ export class ChildTransport implements Transport {
   async #end(): Promise<void> {
     const { pid, stdin, stdout, stderr } = this.#child ?? {};
     stdin?.end();
-    for (const signal of pid ? (["SIGTERM", "SIGKILL"] as const) : []) {
-      const isAlive = (): boolean => this.#child?.exitCode === null && this.#child.signalCode === null;
-      const isAnyLeft = (): boolean => (signal === "SIGTERM" ? isAlive() : signalTree(pid ?? 0, 0));
-      for (const end = Date.now() + GRACE_MS; isAnyLeft() && Date.now() < end; ) await sleep(10);
-      signalTree(pid ?? 0, signal);
+    if (pid) {
+      await graceWhile(() => this.#child?.exitCode === null && this.#child.signalCode === null);
+      signalTree(pid, "SIGTERM");
+      await graceWhile(() => signalTree(pid, 0));
+      signalTree(pid, "SIGKILL");
+      running.delete(pid);
     }
-    running.delete(pid ?? 0);
     stdout?.destroy();
     stderr?.destroy();
     this.onclose?.();

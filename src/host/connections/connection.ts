@@ -1,6 +1,10 @@
 // One server over time: what it offers, and a session that is opened again when it is lost.
 
+import { existsSync } from "node:fs";
+import path from "node:path";
 import type {
+  ElicitRequest,
+  ElicitResult,
   GetPromptResult,
   Tool as ListedTool,
   Prompt,
@@ -14,13 +18,15 @@ import type { Places } from "../../core/places.ts";
 import { fromJsonSchema } from "../../core/schema.ts";
 import { sha256 } from "../../core/text.ts";
 import { type Context, type Tool, ToolFailure } from "../../core/tool.ts";
-import { answerElicitation, callTool } from "./call.ts";
+import { answerElicitation, callTool, currentCall } from "./call.ts";
 import type { SignIn } from "./oauth.ts";
 import { CONNECT_TIMEOUT_MS, openSession, type Session, statusOf, type Target } from "./session.ts";
 import type { Trace } from "./trace.ts";
 
 /** A server that crashes more often than this in a minute is left off. */
 const MOST_RESTARTS = 3;
+/** How long a forgotten session is kept, for the refusals of its other requests to come in. */
+const LAST_ANSWERS_MS = 1000;
 
 export interface ConnectionOptions {
   places: Places;
@@ -38,6 +44,12 @@ export interface ServerSpec {
 
 function once<T>(items: T[], keyOf: (item: T) => string): T[] {
   return [...new Map(items.map((item) => [keyOf(item), item])).values()];
+}
+
+/** What an "always" is given to. `node server.js`, or a server of `.`, is another one in another folder. */
+function identityOf({ command, args, cwd = ".", url }: Target): unknown[] {
+  const located = (word: string): string => (existsSync(path.resolve(cwd, word)) ? path.resolve(cwd, word) : word);
+  return [command && located(command), args.map(located), url];
 }
 
 export class Connection {
@@ -72,19 +84,25 @@ export class Connection {
   }
 
   async stop(): Promise<void> {
-    Object.assign(this, { state: "off", error: undefined, tools: [], resources: [], templates: [], prompts: [] });
+    this.#withdraw("off");
     this.#closed.abort();
     await (await this.#session)?.client.close();
   }
 
-  readResource(uri: string): Promise<ReadResourceResult> {
+  readResource(uri: string, signal?: AbortSignal): Promise<ReadResourceResult> {
     return this.#request(({ client, authorised }) =>
-      authorised(() => client.readResource({ uri }, { cacheMode: "bypass" })),
+      authorised(() => client.readResource({ uri }, { cacheMode: "bypass", signal })),
     );
   }
 
-  getPrompt(name: string, given: Record<string, string>): Promise<GetPromptResult> {
-    return this.#request(({ client, authorised }) => authorised(() => client.getPrompt({ name, arguments: given })));
+  getPrompt(name: string, given: Record<string, string>, signal?: AbortSignal): Promise<GetPromptResult> {
+    return this.#request(({ client, authorised }) =>
+      authorised(() => client.getPrompt({ name, arguments: given }, { signal })),
+    );
+  }
+
+  #withdraw(state: "off" | "failed", error?: string): void {
+    Object.assign(this, { state, error, tools: [], listed: [], resources: [], templates: [], prompts: [] });
   }
 
   #open(): void {
@@ -93,7 +111,7 @@ export class Connection {
     const closed = this.#closed.signal;
     this.#session = this.#connect(closed).catch((error) => {
       if (closed.aborted) return undefined;
-      Object.assign(this, { state: "failed", error: messageOf(error), tools: [] });
+      this.#withdraw("failed", messageOf(error));
       this.#options.onNotice?.(`${this.name}: ${this.error}`);
       return undefined;
     });
@@ -101,23 +119,22 @@ export class Connection {
 
   async #connect(closed: AbortSignal): Promise<Session> {
     const target = this.#spec.target();
-    const relist = async (): Promise<unknown> => {
-      const current = await this.#session;
-      return (
-        current &&
-        this.#list(current, target, closed).catch(
-          (error) => closed.aborted || this.#options.onNotice?.(`${this.name}: ${messageOf(error)}`),
-        )
-      );
+    // One at a time, so that a slow list never replaces a newer one.
+    let relisting = Promise.resolve();
+    const relist = async (): Promise<void> => {
+      try {
+        const current = await this.#session;
+        if (current && !closed.aborted) await this.#list(current, target, closed);
+      } catch (error) {
+        if (!closed.aborted) this.#options.onNotice?.(`${this.name}: ${messageOf(error)}`);
+      }
     };
-    const elicit = (params: Parameters<typeof answerElicitation>[1]): ReturnType<typeof answerElicitation> =>
-      answerElicitation(this.name, params, [...this.#calls].at(-1));
     const session = await openSession(target, {
       ...this.#options,
       name: this.name,
       closed,
-      onListChanged: relist,
-      elicit,
+      onListChanged: () => (relisting = relisting.then(relist)),
+      elicit: (params) => this.#elicit(params),
     });
     try {
       await this.#list(session, target, closed);
@@ -136,10 +153,27 @@ export class Connection {
     return session;
   }
 
+  /** For a session that the server has forgotten, which is no crash. */
+  #reopen({ client }: Session): void {
+    client.onclose = undefined;
+    this.#open();
+    setTimeout(() => client.close(), LAST_ANSWERS_MS);
+  }
+
+  /** A question on a 2025 server's stdio does not say which call it belongs to, so there it goes to the latest. */
+  #elicit(params: ElicitRequest["params"]): Promise<ElicitResult> {
+    const current = currentCall.getStore();
+    return answerElicitation(
+      this.name,
+      params,
+      current && this.#calls.has(current) ? current : [...this.#calls].at(-1),
+    );
+  }
+
   #restart(): void {
     this.#crashes = [...this.#crashes.filter((at) => at > Date.now() - 60_000), Date.now()];
     const givesUp = this.#crashes.length > MOST_RESTARTS;
-    if (givesUp) Object.assign(this, { state: "failed", error: "it keeps crashing.", tools: [] });
+    if (givesUp) this.#withdraw("failed", "it keeps crashing.");
     else this.#open();
     this.#options.onNotice?.(`${this.name}: ${givesUp ? this.error : "it has stopped, and is being started again."}`);
   }
@@ -155,16 +189,17 @@ export class Connection {
       offers.prompts && client.listPrompts(undefined, options).catch(() => undefined),
     ]);
     signal.throwIfAborted();
+    const identity = identityOf(target);
     this.listed = once(tools?.tools ?? [], ({ name }) => name);
-    this.tools = this.listed.map((listed) => this.#toolFrom(listed, target));
+    this.tools = this.listed.map((listed) => this.#toolFrom(listed, identity, target.trusted));
     this.resources = once(resources?.resources ?? [], ({ uri }) => uri);
     this.templates = once(templates?.resourceTemplates ?? [], ({ uriTemplate }) => uriTemplate);
     this.prompts = once(prompts?.prompts ?? [], ({ name }) => name);
   }
 
-  #toolFrom(listed: ListedTool, { command, args, url, trusted }: Target): Tool {
+  #toolFrom(listed: ListedTool, identity: unknown[], trusted: boolean): Tool {
     const { name, description = "", inputSchema, annotations } = listed;
-    const fingerprint = sha256(JSON.stringify([command, args, url, name, description, inputSchema, annotations]));
+    const fingerprint = sha256(JSON.stringify([...identity, name, description, inputSchema, annotations]));
     return {
       name: `${this.name}__${name}`,
       description,
@@ -184,7 +219,9 @@ export class Connection {
         content = [],
         structuredContent,
         isError,
-      } = await this.#request((session) => callTool(session, this.name, listed, input, context));
+      } = await this.#request((session) =>
+        currentCall.run(context, () => callTool(session, this.name, listed, input, context)),
+      );
       const parts = { content, structuredContent } as Parts;
       if (isError)
         throw new ToolFailure(
@@ -206,7 +243,7 @@ export class Connection {
     } catch (error) {
       // An HTTP server that has forgotten the session has not run the request, so it is safe to send again.
       if (!mayReopen || statusOf(error) !== 404) throw new NovaError(`${this.name}: ${session.explain(error).message}`);
-      if (opened === this.#session) await session.client.close();
+      if (opened === this.#session && this.state === "ready") this.#reopen(session);
       return this.#request(send, false);
     }
   }

@@ -3,8 +3,10 @@ import path from "node:path";
 import { McpServer as OldServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { SSEServerTransport } from "@modelcontextprotocol/sdk/server/sse.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
+import { createMcpHandler } from "@modelcontextprotocol/server";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { awkward, everything, filesystem, isRunning } from "../../../test/support/servers.ts";
+import { modernServer } from "../../../test/servers/modern.mjs";
+import { awkward, everything, filesystem, isRunning, modern } from "../../../test/support/servers.ts";
 import { startSite } from "../../../test/support/site.ts";
 import { bareSettings } from "../../../test/support/sources.ts";
 import { workspace } from "../../../test/support/workspace.ts";
@@ -115,19 +117,21 @@ test("each server that fails or hangs is reported with its reason, and the rest 
     strict: awkward("strict"),
     silent: { ...awkward("silent"), ...quick },
     slow: { ...awkward("slow-list"), ...quick },
-    dies: awkward("dies"),
+    dies: { ...awkward("dies"), env: { LICENCE_KEY: "sesame-1234" } },
     missing: { command: "no-such-program" },
     // biome-ignore lint/suspicious/noTemplateCurlyInString: it is a config's variable
     unset: { url: "http://127.0.0.1/", headers: { Authorization: "Bearer ${TOKEN}" } },
     empty: {},
+    password: { url: "http://me:sesame@127.0.0.1/" },
   });
   const reasons = [
     /in time/,
     /in time/,
-    /has exited[\s\S]*licence file is missing/,
+    /has exited[\s\S]*licence file is missing. \[secret\]$/,
     /no-such-program was not found/,
     /TOKEN is not set/,
     /neither/,
+    /^its url holds a name or password/,
   ];
   expect(connection.servers.map(({ error }) => error)).toEqual([
     undefined,
@@ -154,6 +158,7 @@ test("an awkward server: its pages, its banner, its errors, its changes and its 
   expect(await said("crash")).toContain("has exited");
   expect(await said("pid")).toSatisfy((pid) => /^\d+$/.test(pid) && pid !== before);
   expect(notices).toEqual([expect.stringContaining("started again")]);
+  expect(readFileSync(path.join(work.env.NOVA_HOME, "cache/logs/odd.log"), "utf8")).toContain("Out of tea.");
 });
 
 test("progress puts off a tool's time limit; silence does not, and the server is told", async () => {
@@ -196,13 +201,61 @@ test('a read-only hint counts only with trust; "always" holds for that server an
 test("Streamable HTTP and SSE are told apart, headers are sent, and a forgotten session is opened again", async () => {
   const site = await oldHttpServer(({ headers }) => (headers["x-key"] === "k" ? undefined : { status: 403 }));
   const headers = { "X-Key": "k" };
-  const { said } = await connected({
+  const { said, notices } = await connected({
     http: { url: `${site.url}/mcp`, headers },
     sse: { url: `${site.url}/sse`, headers },
   });
   expect([await said("http__hello"), await said("sse__hello")]).toEqual(["hello", "hello"]);
-  site.sessions.clear();
-  expect(await said("http__hello")).toBe("hello");
+  for (let time = 0; time < 5; time++) {
+    site.sessions.clear();
+    expect(await Promise.all([said("http__hello"), said("http__hello")])).toEqual(["hello", "hello"]);
+  }
+  expect(notices).toEqual([]);
+});
+
+test('"always" for a server of the working folder does not hold in another folder', async () => {
+  const work = workspace({ "one/a.txt": "", "two/a.txt": "" });
+  async function status(cwd, caller) {
+    const { gate } = await connected({ files: { ...filesystem("."), cwd } }, { work, policy: {} });
+    return (await gate.call("list_allowed_directories", {}, caller)).status;
+  }
+  await status("one", { decide: async () => ({ approved: true, always: true }) });
+  expect([await status("one"), await status("two")]).toEqual(["done", "paused"]);
+});
+
+test("a 2026 server's list changes, questions and tasks all come through", async () => {
+  const { gate, said, connection } = await connected({ new: modern() });
+  await said("grow");
+  await vi.waitUntil(() => gate.has("new__sprout") && connection.servers[0].prompts.length === 2, 5000);
+
+  const named = (name) => ({ decide: async ({ question }) => ({ approved: true, values: { name: name + question } }) });
+  expect(
+    await Promise.all([said("greet", { about: "1" }, named("Ann")), said("greet", { about: "2" }, named("Bo"))]),
+  ).toEqual(["Hello, Ann1", "Hello, Bo2"]);
+  expect(await said("greet")).toBe("Hello, nobody");
+  expect(await said("brew", {}, named("Cy. "))).toBe("Tea for Cy. For whom?");
+  expect(await said("spill")).toBe("failed: new: The pot broke.");
+
+  const controller = new AbortController();
+  const emit = ({ type }) => type === "progress" && controller.abort();
+  expect((await gate.call("simmer", {}, { signal: controller.signal, emit })).status).toBe("cancelled");
+  await vi.waitFor(async () => expect(JSON.parse(await said("counts")).cancelled).toBe(1));
+});
+
+test("a call whose task the server has lost is not made again", async () => {
+  const handler = createMcpHandler(modernServer());
+  onTestFinished(() => handler.close());
+  const site = await startSite(async ({ method, headers, body }, response) => {
+    if (body.includes('"tasks/get"')) return { status: 404 };
+    const reply = await handler.fetch(new Request(site.url, { method, headers, body: body || undefined }));
+    response.writeHead(reply.status, Object.fromEntries(reply.headers));
+    for await (const chunk of reply.body ?? []) response.write(chunk);
+    response.end();
+    return "handled";
+  });
+  const { said } = await connected({ new: { url: site.url } });
+  expect(await said("simmer")).toContain("its task was lost");
+  expect(JSON.parse(await said("counts")).begun).toBe(1);
 });
 
 test("OAuth works by pasting the address where there is no browser, and the tokens are kept", async () => {

@@ -19,7 +19,7 @@ import type { Places } from "../../core/places.ts";
 import { clip, oneLine, slug } from "../../core/text.ts";
 import { VERSION } from "../../core/version.ts";
 import type { OAuthLogin, SignIn } from "./oauth.ts";
-import { type Trace, traced } from "./trace.ts";
+import { type Trace, traced, withoutSecrets } from "./trace.ts";
 
 /** `npx` may have to download the server first. */
 export const CONNECT_TIMEOUT_MS = 30_000;
@@ -79,10 +79,13 @@ function clientFor(
 export const statusOf = (error: unknown): number | undefined => (error as { status?: number } | undefined)?.status;
 const isTimeout = (error: unknown): boolean => error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout;
 
-function explained(error: unknown, { command, url }: Target, transport?: Transport): NovaError {
+/** It goes to the model and into the run's log, so the server's own keys are taken out. */
+function explained(error: unknown, target: Target, transport?: Transport): NovaError {
+  const { command, url } = target;
   let cause = error;
   while (cause instanceof Error && cause.cause) cause = cause.cause;
-  let reason = clip(oneLine(messageOf(error).replace("fetch failed", messageOf(cause))), 300);
+  let reason = messageOf(error).replace("fetch failed", messageOf(cause));
+  reason = clip(oneLine(withoutSecrets(reason, target)), 300);
   if (isTimeout(error)) reason = "it did not answer in time.";
   else if (url && /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN)$/.test(codeOf(cause) ?? ""))
     reason = `nothing answers at ${new URL(url).host} (${codeOf(cause)}).`;
@@ -90,7 +93,7 @@ function explained(error: unknown, { command, url }: Target, transport?: Transpo
     reason = command ? `${command} has exited.` : "the connection was closed.";
   else if (!command || !(error instanceof NovaError)) return new NovaError(reason, { cause: error });
   const said = transport && "stderr" in transport ? String(transport.stderr).trim() : "";
-  return new NovaError(said ? `${reason} It wrote:\n${said}` : reason, { cause: error });
+  return new NovaError(said ? `${reason} It wrote:\n${withoutSecrets(said, target)}` : reason, { cause: error });
 }
 
 export async function openSession(target: Target, options: SessionOptions): Promise<Session> {

@@ -22,12 +22,15 @@ function secretsOf({ env, headers = {}, oauth }: ServerConfig): string[] {
   return values.filter(({ length }) => length >= SHORTEST_SECRET);
 }
 
+export function withoutSecrets(text: string, config: ServerConfig): string {
+  return secretsOf(config).reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), text);
+}
+
 /** Hides the values that the server was configured with, and any text under a name that sounds like a secret's. */
 export function redacted(message: unknown, config: ServerConfig): string {
-  const secrets = secretsOf(config);
   return JSON.stringify(message, (name, value) => {
     if (typeof value !== "string") return value;
-    return SECRET_NAME.test(name) ? HIDDEN : secrets.reduce((text, secret) => text.replaceAll(secret, HIDDEN), value);
+    return SECRET_NAME.test(name) ? HIDDEN : withoutSecrets(value, config);
   });
 }
 
