@@ -4,6 +4,7 @@ import path from "node:path";
 import type { ModelMessage, ToolResultPart } from "ai";
 import { estimateTokenCount } from "tokenx";
 import { NovaError, UsageError } from "../core/errors.ts";
+import type { Event } from "../core/event.ts";
 import type { Context, Ended, Tool } from "../core/tool.ts";
 import { insideOf } from "../host/context.ts";
 import { type Conversation, converse, type Reply, replyTokensOf } from "../models/converse.ts";
@@ -28,6 +29,8 @@ const UNFINISHED = {
   value: "There is no result: the turn was stopped first. The call may or may not have run.",
 } as const;
 
+const STOPPED = "[The reply was stopped here.]";
+
 class Turn {
   readonly #agent: AgentDefinition<unknown>;
   readonly #context: Context;
@@ -38,6 +41,8 @@ class Turn {
   readonly #repeats = new Repeats();
   readonly #messages: ModelMessage[] = [];
   #memory: Memory = { earlier: [], save: () => {} };
+  /** Of the reply that is streaming in. */
+  #saidSoFar = "";
   /** For the prompt, in tokens. It is halved if the model finds a prompt too long. */
   #room: number;
 
@@ -100,9 +105,19 @@ class Turn {
       );
 
     const request = this.#request();
-    const reply = await this.#context.step("model", () => this.#converseWithin(request), { idempotent: true });
-    if (!meter.spent.includes(reply.spending)) meter.spent.push(reply.spending);
-    return reply;
+    // The user has seen this much, and may well refer to it next.
+    const { signal } = this.#context;
+    const keepWhatWasSaid = (): void =>
+      this.#memory.save([...this.#messages, { role: "assistant", content: `${this.#saidSoFar}\n${STOPPED}`.trim() }]);
+    this.#saidSoFar = "";
+    signal.addEventListener("abort", keepWhatWasSaid);
+    try {
+      const reply = await this.#context.step("model", () => this.#converseWithin(request), { idempotent: true });
+      if (!meter.spent.includes(reply.spending)) meter.spent.push(reply.spending);
+      return reply;
+    } finally {
+      signal.removeEventListener("abort", keepWhatWasSaid);
+    }
   }
 
   #request(): Conversation {
@@ -137,7 +152,11 @@ class Turn {
 
   async #converse(conversation: Conversation, { silently = false } = {}): Promise<Reply> {
     const { emit, signal } = this.#context;
-    const reply = await converse(this.#model, conversation, silently ? () => {} : emit, signal);
+    const show = (event: Event): void => {
+      if (event.type === "text") this.#saidSoFar += event.delta;
+      emit(event);
+    };
+    const reply = await converse(this.#model, conversation, silently ? () => {} : show, signal);
     emit({ type: "usage", spending: reply.spending });
     return reply;
   }
@@ -150,13 +169,18 @@ class Turn {
     this.#messages.push({ role: "tool", content: parts });
     this.#memory.save(this.#messages);
 
+    // One reply's results are never left out of the next request, so together they get at most half of the room.
+    const results = {
+      ...this.#results,
+      tokens: Math.min(this.#results.tokens, Math.ceil(this.#room / 2 / calls.length)),
+    };
     let answer: { value: unknown } | undefined;
     const running = calls.map(async ({ name, input }, at) => {
       const tool = this.#toolbox.resolve(name);
       const outcome: Ended = this.#repeats.refusal(name, input) ?? (await this.#context.attempt(tool, input));
       this.#repeats.note(name, input, outcome);
       if (tool === this.#answerTool && outcome.status === "done") answer = { value: outcome.output };
-      Object.assign(parts[at] ?? {}, { output: outputFor(name, outcome, this.#results) });
+      Object.assign(parts[at] ?? {}, { output: outputFor(name, outcome, results) });
       if (!this.#context.signal.aborted) this.#memory.save(this.#messages);
     });
     await Promise.allSettled(running);
