@@ -48,6 +48,15 @@ test.each([
   expect((await work.nova("install", host, "--file", file)).stdout).toContain("already");
 });
 
+test("another server of the same name is not replaced", async () => {
+  const text = '{ "mcpServers": { "tea": { "command": "kettle" }, "nova": { "url": "https://x.test" } } }';
+  const work = withHome({ ...TEA, ".mcp.json": text });
+  for (const target of ["tea", "research"]) {
+    const { code, stderr } = await work.nova("install", "claude-code", target, "--project");
+    expect([code, stderr, work.read(".mcp.json")]).toEqual([2, expect.stringContaining("--name"), text]);
+  }
+});
+
 test("--print changes nothing, and a damaged file is left alone", async () => {
   const work = withHome({ ".mcp.json": "{ oops" });
   const { stdout } = await work.nova("install", "claude-code", "--project", "--print");

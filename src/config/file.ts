@@ -7,6 +7,8 @@ import { type Config, configSchema } from "./schema.ts";
 /** Other hosts have settings of these names too, which mean nothing to Nova. */
 const SHARED_NAMES = new Set(["$schema", "mcpServers", "model", "models", "search"]);
 
+const OTHER_FORMATS = /\.(toml|ya?ml)$/i;
+
 /** JSON that may hold comments and trailing commas. */
 export function parseJson(file: string, text: string): unknown {
   const errors: ParseError[] = [];
@@ -19,7 +21,7 @@ export function parseJson(file: string, text: string): unknown {
 }
 
 async function parseAny(file: string, text: string): Promise<unknown> {
-  if (!/\.(toml|ya?ml)$/i.test(file)) return parseJson(file, text);
+  if (!OTHER_FORMATS.test(file)) return parseJson(file, text);
   try {
     return /toml$/i.test(file) ? (await import("smol-toml")).parse(text) : ((await import("yaml")).parse(text) ?? {});
   } catch (error) {
@@ -30,6 +32,8 @@ async function parseAny(file: string, text: string): Promise<unknown> {
 /** Parses a `nova.json`, or another host's file, of which only the servers are taken. */
 export async function parseConfig(file: string, text: string, cwd: string): Promise<Config> {
   const data = await parseAny(file, text);
+  // The `model` of Codex or Continue is not one of Nova's, though the file may hold nothing else.
+  if (OTHER_FORMATS.test(file) && !/nova/i.test(path.basename(file))) return { mcpServers: serversOfHost(data, cwd) };
   const result = configSchema.safeParse(data);
   if (result.success) return result.data;
 

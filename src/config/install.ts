@@ -72,8 +72,12 @@ export const HOSTS: Record<HostName, Host> = {
   },
 };
 
+class NameTakenError extends Error {}
+
 /** Keys that the user added to the entry stay, and so do the variables in its `env`. */
-function over(earlier: Partial<Entry> | undefined, entry: Entry): Entry {
+function over(name: string, earlier: Partial<Entry> | undefined, entry: Entry): Entry {
+  const isNovas = earlier?.command && /nova/i.test([name, earlier.command, earlier.args].join());
+  if (earlier && !isNovas) throw new NameTakenError(`has another server named ${name}. Choose a name with --name.`);
   const env = { ...earlier?.env, ...entry.env };
   return { ...earlier, ...entry, ...(Object.keys(env).length > 0 && { env }) };
 }
@@ -83,7 +87,7 @@ function inJson(file: string, text: string, { table, extra }: Host, name: string
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
   const formattingOptions = { insertSpaces: !indent.includes("\t"), tabSize: indent.length };
   // Field by field, so that comments inside the entry stay too.
-  return Object.entries({ ...extra, ...over(data[table]?.[name], entry) }).reduce(
+  return Object.entries({ ...extra, ...over(name, data[table]?.[name], entry) }).reduce(
     (edited, [key, value]) => {
       if (isDeepStrictEqual(data[table]?.[name]?.[key as keyof Entry], value)) return edited;
       return applyEdits(edited, modify(edited, [table, name, key], value, { formattingOptions }));
@@ -96,7 +100,7 @@ function inJson(file: string, text: string, { table, extra }: Host, name: string
 async function inToml(_file: string, text: string, { table }: Host, name: string, entry: Entry): Promise<string> {
   const { parse, stringify } = await import("smol-toml");
   const before = parse(text) as unknown as Record<string, Record<string, Entry> | undefined>;
-  const merged = over(before[table]?.[name], entry);
+  const merged = over(name, before[table]?.[name], entry);
   const header = new RegExp(`^\\s*\\[\\s*${table}\\.["']?${name}["']?\\s*[.\\]]`);
   const rest = text
     .split(/^(?=\s*\[)/m)
@@ -113,6 +117,7 @@ export async function withEntry(file: string, text: string, host: Host, name: st
     const [, mark = "", body = ""] = /^(\ufeff?)(.*)$/s.exec(text) ?? [];
     return mark + (await (file.endsWith(".toml") ? inToml : inJson)(file, body, host, name, entry));
   } catch (error) {
+    if (error instanceof NameTakenError) throw new UsageError(`${file} ${error.message}`);
     const reason = error instanceof UsageError ? error.message : `${file}: ${messageOf(error).split("\n", 1)[0]}.`;
     throw new UsageError(`${reason} It was left as it is. Mend it, or add what --print gives by hand.`);
   }

@@ -61,3 +61,8 @@ test("the working folder's commands and allow rules need agreement, and are aske
     policy: { allow: ["*"] },
   });
 });
+
+test("another host's model is not taken, though its file has no servers yet", async () => {
+  const { cwd, env } = workspace({ "config.toml": 'model = "o3"\n' });
+  expect((await loadSettings({ cwd, env, config: "config.toml" })).model).toBeUndefined();
+});

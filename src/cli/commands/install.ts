@@ -38,7 +38,7 @@ function resolved(target: string): { target: string; name: string } {
 
 function keysNeeded(settings: Settings): string[] {
   const model = Object.entries(PROVIDERS).find(
-    ([name, { offer }]) => offer && modelFor(settings)?.startsWith(name) && !modelFor(settings)?.startsWith(`${name}-`),
+    ([name, { offer }]) => offer && name === modelFor(settings)?.split(":")[0],
   );
   const search = providerOf(settings);
   return [model?.[1].keys[0], search && SERVICES[search].keys?.[0]].filter((key) => key !== undefined);
