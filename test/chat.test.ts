@@ -3,7 +3,7 @@ import { spawn } from "@lydell/node-pty";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { resultsOf, startChatModel, toolNames } from "./support/chat-model.ts";
 import { FACTS, TEA } from "./support/research.ts";
-import { awkward, everything, isRunning } from "./support/servers.ts";
+import { awkward, everything, isRunning, modern } from "./support/servers.ts";
 import { NOVA, workspace } from "./support/workspace.ts";
 
 function piped(work, lines, ...args) {
@@ -140,6 +140,16 @@ export const bot = agent({ name: "bot", instructions: "Double things.", tools: [
   });
 });
 
+test("Ctrl-C while nova call connects leaves no server behind", async () => {
+  const script = 'require("fs").writeFileSync("pid", String(process.pid)); setTimeout(() => {}, 60_000)';
+  const work = workspace({ pid: "" }, { mcpServers: { mute: { command: process.execPath, args: ["-e", script] } } });
+  const calling = work.nova("call", "mute__anything");
+  const pid = await vi.waitUntil(() => Number(work.read("pid")), 30_000);
+  calling.child.kill("SIGINT");
+  await calling;
+  await vi.waitUntil(() => !isRunning(pid), 5000);
+});
+
 describe("in a terminal", () => {
   function terminal({ cwd, env }, ...args) {
     const child = spawn(process.execPath, [NOVA, ...args], {
@@ -209,6 +219,36 @@ describe("in a terminal", () => {
     ]);
     expect(state.raw).not.toContain("\x1b]0;");
     await vi.waitUntil(() => !isRunning(Number(pid)));
+  });
+
+  test('"always" does not cover a tool that its server changes in the same turn', async () => {
+    const shift = [["new__shift", {}]];
+    const { work } = await chatting([shift, shift, "Left alone."], { mcpServers: { new: modern() } });
+    const { after } = terminal(work, "chat");
+    await after(" tools, ");
+    await after("> ", "Go\r");
+    await after("why not: ", "a\r");
+    await after("why not: ", "n\r");
+    await after("Left alone.");
+  });
+
+  test("Ctrl-C stops a resource that never comes, and a reply, which the model then remembers", async () => {
+    const { work, requests } = await chatting(
+      ({ messages }) => (messages.length === 2 ? new Promise((resolve) => setTimeout(resolve, 3000, "Late")) : "Yes."),
+      { mcpServers: { new: modern() } },
+    );
+    const { after } = terminal(work, "chat");
+    await after(" tools, ");
+    await after("> ", "/resource/slow://never\r");
+    await after("never\r", "\x03");
+    await after("Stopped.");
+    await after("> ", "First\r");
+    await vi.waitUntil(() => requests.length === 1, 30_000);
+    await after("", "\x03");
+    await after("Stopped.");
+    await after("> ", "Second\r");
+    await after("Yes.");
+    expect(userSaid(requests[1])).toEqual(["First", "Second"]);
   });
 
   test("a server's form is filled in, and Ctrl-C twice quits", async () => {

@@ -19,10 +19,16 @@ export const NO_MODEL = `There is no model to send that to. ${HOW_TO_NAME_A_MODE
 /** A command may end the chat, or give a message to send. */
 export type Next = "quit" | Omit<AgentInput, "conversation"> | undefined;
 
+interface User {
+  ask: AskLine;
+  /** Aborts on Ctrl-C. */
+  signal: AbortSignal;
+}
+
 interface Command {
   usage?: string;
   help: string;
-  run(chat: Chat, argument: string, ask: AskLine): Next | Promise<Next> | Promise<void> | void;
+  run(chat: Chat, argument: string, user: User): Next | Promise<Next> | Promise<void> | void;
 }
 
 function printList(rows: [name: string, description?: string][], none: string): void {
@@ -52,14 +58,17 @@ export function serverLine(chat: Chat, server: Connection): string {
   return `${`${name} ${version}`.trim()}: ${counts.join(", ")}`;
 }
 
-async function servers(chat: Chat, argument: string): Promise<void> {
+async function servers(chat: Chat, argument: string, { signal }: User): Promise<void> {
   const words = argument.split(/\s+/).filter(Boolean);
   const name = words.filter((word) => word !== "on" && word !== "off").join(" ");
   const chosen = chat.connections.servers.find((server) => server.name === name);
   if (argument && !chosen)
     throw new UsageError(`There is no server named ${name}. Write /servers NAME on, or /servers NAME off.`);
   const turnsOn = words.includes("on") || (!words.includes("off") && chosen?.state !== "ready");
+  const giveUp = (): unknown => chosen?.stop();
+  signal.addEventListener("abort", giveUp);
   await (turnsOn ? chosen?.start() : chosen?.stop());
+  signal.removeEventListener("abort", giveUp);
 
   const [{ definitionsOf }, { tokensOf }] = await Promise.all([
     import("../../agent/toolbox.ts"),
@@ -75,7 +84,7 @@ async function servers(chat: Chat, argument: string): Promise<void> {
   }
 }
 
-async function prompt(chat: Chat, argument: string, ask: AskLine): Promise<Next> {
+async function prompt(chat: Chat, argument: string, { ask, signal }: User): Promise<Next> {
   const [name = ""] = argument.split(/\s/, 1);
   const found = findPrompt(chat.connections.servers, name);
   if (!found)
@@ -94,7 +103,7 @@ async function prompt(chat: Chat, argument: string, ask: AskLine): Promise<Next>
     given[key] = await ask(`${key}${description ? ` (${oneLine(description)})` : ""}: `);
     if (given[key] === undefined) throw new UsageError(`${name} needs ${key}=VALUE.`);
   }
-  const before = (await found.server.getPrompt(found.id, given)).messages.map(({ role, content }) => ({
+  const before = (await found.server.getPrompt(found.id, given, signal)).messages.map(({ role, content }) => ({
     role,
     text: textOfPart(content as Part),
   }));
@@ -112,7 +121,7 @@ export const COMMANDS: Record<string, Command> = {
       ),
   },
   resources: {
-    help: "List the resources. @NAME or @URI in a message attaches one",
+    help: "List them. @NAME or @URI in a message attaches one",
     run({ connections }) {
       const all = connections.servers.flatMap(({ resources, templates }) => [
         ...resources,
@@ -140,13 +149,13 @@ export const COMMANDS: Record<string, Command> = {
   resource: {
     usage: "/resource/URI",
     help: "Print a resource",
-    async run({ connections }, uri) {
+    async run({ connections }, uri, { signal }) {
       const found = findResource(connections.servers, uri);
       if (!found)
         throw new UsageError(
           `${uri ? `No server has the resource ${uri}` : "Name a resource"}. /resources lists them.`,
         );
-      print(await textOfResource(found));
+      print(await textOfResource(found, signal));
     },
   },
   servers: {
@@ -159,11 +168,7 @@ export const COMMANDS: Record<string, Command> = {
     help: "Show the model, or change it",
     run(chat, id) {
       if (id) chat.model = id === "none" ? id : endpointOf(chat.setup.settings, id).id;
-      print(
-        chat.hasModel
-          ? `Model: ${typeof chat.model === "string" ? chat.model : chat.model?.modelId}`
-          : `No model. ${HOW_TO_NAME_A_MODEL}`,
-      );
+      print(chat.hasModel ? `Model: ${chat.modelName}` : `No model. ${HOW_TO_NAME_A_MODEL}`);
     },
   },
   "model-thinking-switch": {
@@ -204,14 +209,17 @@ export function commandIn(line: string): { command: Command; argument: string } 
 export function completions({ connections: { servers } }: Chat, line: string): [string[], string] {
   const word = /\S*$/.exec(line)?.[0] ?? "";
   const uris = servers.flatMap(({ resources }) => resources.map(({ uri }) => uri));
+  const names = servers
+    .flatMap(({ resources }) => resources.map(({ name }) => name))
+    .filter((name) => !/\s/.test(name));
+  const prompts = servers.flatMap((server) => server.prompts.map(({ name }) => name));
   const candidates = [
     ...(line === word ? Object.keys(COMMANDS).map((name) => `/${name}`) : []),
-    ...(line.startsWith("/prompt/")
-      ? servers.flatMap(({ prompts }) => prompts.map(({ name }) => `/prompt/${name}`))
-      : []),
+    ...(line.startsWith("/prompt/") ? prompts.map((name) => `/prompt/${name}`) : []),
+    ...(/^\/prompt +\S*$/.test(line) ? prompts : []),
     ...(line.startsWith("/resource/") ? uris.map((uri) => `/resource/${uri}`) : []),
     ...(line.startsWith("/servers ") ? servers.map(({ name }) => name) : []),
-    ...(word.startsWith("@") ? uris.map((uri) => `@${uri}`) : []),
+    ...(word.startsWith("@") ? [...names, ...uris].map((one) => `@${one}`) : []),
   ];
   return [candidates.map(printable).filter((candidate) => candidate.startsWith(word)), word];
 }

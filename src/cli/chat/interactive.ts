@@ -1,16 +1,16 @@
 // The chat's own loop: a banner, and then a line at a time.
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { aborted } from "node:util";
 import { textOfOutput } from "../../core/content.ts";
 import { NovaError, UsageError } from "../../core/errors.ts";
 import type { Places } from "../../core/places.ts";
 import { VERSION } from "../../core/version.ts";
-import type { ConnectionOptions } from "../../host/connections/connection.ts";
 import { EXIT } from "../exit.ts";
 import { signInBy } from "../hosting.ts";
 import { note, print } from "../output.ts";
 
-import type { Chat } from "./chat.ts";
+import type { Chat, ServerDialogue } from "./chat.ts";
 import { commandIn, completions, NO_MODEL, serverLine } from "./commands.ts";
 import { Input } from "./input.ts";
 import { withAttachments } from "./resources.ts";
@@ -19,12 +19,11 @@ import { paint } from "./style.ts";
 /** In a terminal, the prompt does not wait longer than this for a slow server. */
 const BANNER_WAIT_MS = 3000;
 
-export type OpenChat = (options: Omit<ConnectionOptions, "places">) => Promise<Chat>;
+export type OpenChat = (dialogue: ServerDialogue) => Promise<Chat>;
 
 function banner(chat: Chat): string {
-  const model = typeof chat.model === "string" ? chat.model : chat.model?.modelId;
   return [
-    `Nova ${VERSION} · ${chat.hasModel ? model : "no model (see /model)"}`,
+    `Nova ${VERSION} · ${chat.hasModel ? chat.modelName : "no model (see /model)"}`,
     ...chat.connections.servers.filter(({ state }) => state !== "off").map((server) => `  ${serverLine(chat, server)}`),
     "/tools  /resources  /prompts  /prompt/NAME  /servers  /help  /quit",
   ].join("\n");
@@ -35,13 +34,13 @@ async function handle(chat: Chat, line: string, input: Input, signal: AbortSigna
   const found = commandIn(line);
   const ask = (prompt: string): ReturnType<Input["ask"]> => input.ask(prompt, signal);
   const next = found
-    ? await found.command.run(chat, found.argument, ask)
-    : { input: await withAttachments(chat.connections.servers, line) };
+    ? await found.command.run(chat, found.argument, { ask, signal })
+    : { input: await withAttachments(chat.connections.servers, line, signal) };
   if (!next || next === "quit") return !next;
   if (!chat.hasModel) throw new UsageError(NO_MODEL);
 
   const [{ showTurn }, { reportUnfinished }] = await Promise.all([import("./turn.ts"), import("../run.ts")]);
-  const result = await showTurn((caller) => chat.send(next, caller), {
+  const result = await showTurn(chat, (caller) => chat.send(next, caller), {
     signal,
     ask: input.isTerminal ? input.ask : undefined,
   });
@@ -53,6 +52,7 @@ async function handle(chat: Chat, line: string, input: Input, signal: AbortSigna
 
 export async function converse(open: OpenChat, places: Places): Promise<number> {
   let turn: AbortController | undefined;
+  const left = new AbortController();
   let isLeaving = false;
   let hasBanner = false;
   let exitCode: number = EXIT.done;
@@ -61,6 +61,7 @@ export async function converse(open: OpenChat, places: Places): Promise<number> 
     exitCode = EXIT.interrupted;
     turn?.abort();
     input.close();
+    left.abort();
   }
   function onInterrupt(): void {
     if (turn) turn.abort();
@@ -74,6 +75,7 @@ export async function converse(open: OpenChat, places: Places): Promise<number> 
     onInterrupt,
   });
   const say = (text: string): void => input.above(() => note(text));
+  const announce = (message: string): void => (chat.view ? chat.view.show({ type: "notice", message }) : say(message));
   for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, leave);
   const chat: Chat = await open({
     signIn: signInBy(say, input.isTerminal ? input.ask : undefined),
@@ -82,18 +84,21 @@ export async function converse(open: OpenChat, places: Places): Promise<number> 
 
   try {
     const { settled, servers } = chat.connections;
-    await (input.isTerminal ? Promise.race([settled, sleep(BANNER_WAIT_MS, undefined, { ref: false })]) : settled);
+    const patience = input.isTerminal ? [sleep(BANNER_WAIT_MS, undefined, { ref: false })] : [];
+    await Promise.race([settled, aborted(left.signal, settled), ...patience]);
     input.above(() => print(banner(chat)));
     hasBanner = true;
     for (const late of servers.filter(({ state }) => state === "connecting"))
-      late.start().then(() => late.state === "ready" && say(serverLine(chat, late)));
+      late.start().then(() => late.state === "ready" && announce(serverLine(chat, late)));
 
     while (exitCode === EXIT.done) {
       if (input.isTerminal) input.above(() => print(""));
       const line = (await input.message(paint("cyan", "> ")))?.trim();
+      if (line === undefined) break;
       isLeaving = false;
       turn = new AbortController();
-      const goesOn = line !== undefined && (!line || (await handle(chat, line, input, turn.signal).catch(report)));
+      const { signal } = turn;
+      const goesOn = !line || (await handle(chat, line, input, signal).catch((error) => report(error, signal)));
       turn = undefined;
       if (!goesOn) break;
     }
@@ -104,8 +109,8 @@ export async function converse(open: OpenChat, places: Places): Promise<number> 
   }
 }
 
-function report(error: unknown): true {
+function report(error: unknown, signal: AbortSignal): true {
   if (!(error instanceof NovaError)) throw error;
-  note(error.message);
+  note(signal.aborted ? "Stopped." : error.message);
   return true;
 }

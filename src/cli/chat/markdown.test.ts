@@ -19,6 +19,17 @@ test("marks are taken off, lines wrap under their bullet, and code stays exactly
   );
 });
 
+test.each(["x = 2**8", "src/**/*.ts", "f(*args, **kwargs)", "2*3*4", "__init__.py", "a ` b", "C:\\*\\[1] &lt;"])(
+  "%s is no markup, and loses nothing",
+  (text) => expect(rendered(text)).toBe(`${text}\n`),
+);
+
+test("italics and links are shown, and a table's columns line up", () => {
+  expect(rendered("*So hot*: [my tea](x:é)\n| a | **b** |\n|---|---|\n| long | 1 |")).toBe(
+    "So hot: my tea (x:é)\n| a    | b |\n| ---- | - |\n| long | 1 |\n",
+  );
+});
+
 test("where the stream is cut makes no difference", () => {
   const property = fc.property(fc.array(fc.nat(TEXT.length)), (places) => {
     const cuts = [0, ...places.sort((a, b) => a - b)];

@@ -42,20 +42,20 @@ export function findPrompt(servers: Connection[], given: string): Found | undefi
   return only(servers, given, ({ prompts }, name) => (prompts.some((prompt) => prompt.name === name) ? [name] : []));
 }
 
-export async function textOfResource({ server, id }: Found): Promise<string> {
-  const { contents } = await server.readResource(id);
+export async function textOfResource({ server, id }: Found, signal?: AbortSignal): Promise<string> {
+  const { contents } = await server.readResource(id, signal);
   return contents.map((resource) => textOfPart({ type: "resource", resource })).join("\n");
 }
 
 /** The message, and after it each resource that it mentions. An `@word` that names none is only a word. */
-export async function withAttachments(servers: Connection[], message: string): Promise<string> {
+export async function withAttachments(servers: Connection[], message: string, signal?: AbortSignal): Promise<string> {
   const attached = new Map<string, string>();
   for (const [, mention = ""] of message.matchAll(MENTION)) {
     const found = findResource(servers, mention.replace(/[.,;:!?)]+$/, "")) ?? findResource(servers, mention);
     if (!found && mention.includes("://"))
       throw new UsageError(`No server has the resource ${mention}. /resources lists them.`);
     if (!found || attached.has(found.id)) continue;
-    const text = await textOfResource(found);
+    const text = await textOfResource(found, signal);
     if (text.length > MOST_ATTACHED)
       throw new UsageError(`${found.id} has ${text.length} characters, and at most ${MOST_ATTACHED} can be attached.`);
     attached.set(found.id, delimited("resource", { uri: found.id }, text));

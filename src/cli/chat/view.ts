@@ -15,6 +15,12 @@ interface Running {
   progress?: string;
 }
 
+interface Flow {
+  kind: "text" | "thought";
+  push(delta: string): void;
+  end(): void;
+}
+
 const seconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`;
 const depthOf = (call = ""): number => call.split("/").length - 1;
 const write = (text: string): boolean => process.stdout.write(text);
@@ -24,8 +30,10 @@ export class TurnView {
   readonly #live = process.stdout.isTTY ? createLogUpdate(process.stdout, { showCursor: true }) : undefined;
   readonly #timer = this.#live && setInterval(() => this.#draw(), 80);
   readonly #running = new Map<string, Running>();
-  #flow?: { kind: "text" | "thought"; push(delta: string): void; end(): void };
+  #flow?: Flow;
   #holds = 0;
+  /** Lines that came while a question was on the screen. */
+  readonly #held: string[] = [];
 
   /** A `silent` view leaves the answer to its caller. */
   constructor({ silent = false } = {}) {
@@ -53,21 +61,20 @@ export class TurnView {
   }
 
   line(text: string): void {
-    this.#endFlow();
-    this.#live?.clear();
-    if (this.#live && !this.#isSilent) write(`${text}\n`);
-    else note(text);
+    if (this.#holds > 0) this.#held.push(text);
+    else this.#print(text);
   }
 
-  /** Keeps the moving lines away while the user is asked something. */
-  async still<T>(work: () => Promise<T>): Promise<T> {
+  /** Keeps everything else off the screen while the user is asked something. */
+  async still<T>(work: (say: (text: string) => void) => Promise<T>): Promise<T> {
     this.#endFlow();
     this.#live?.clear();
     this.#holds += 1;
     try {
-      return await work();
+      return await work((text) => this.#print(printable(text)));
     } finally {
       this.#holds -= 1;
+      for (const text of this.#held.splice(0)) this.line(text);
     }
   }
 
@@ -75,6 +82,13 @@ export class TurnView {
     clearInterval(this.#timer);
     this.#endFlow();
     this.#live?.clear();
+  }
+
+  #print(text: string): void {
+    this.#endFlow();
+    this.#live?.clear();
+    if (this.#live && !this.#isSilent) write(`${text}\n`);
+    else note(text);
   }
 
   #ended({ call = "", tool, outcome }: Extract<Event, { type: "tool-end" }>, running?: Running): void {
@@ -99,7 +113,7 @@ export class TurnView {
     this.#flow?.push(delta);
   }
 
-  #styledFlow(kind: "text" | "thought"): { kind: typeof kind; push(delta: string): void; end(): void } {
+  #styledFlow(kind: Flow["kind"]): Flow {
     const stream = new MarkdownStream(write, columns() - 1, kind === "thought" ? "dim" : undefined);
     if (kind === "thought") write(`${paint("dim", "┄ thinking ┄")}\n`);
     const end = (): void => {
@@ -109,7 +123,7 @@ export class TurnView {
     return { kind, push: (delta) => stream.push(delta), end };
   }
 
-  #plainFlow(kind: "text" | "thought"): { kind: typeof kind; push(delta: string): void; end(): void } {
+  #plainFlow(kind: Flow["kind"]): Flow {
     const out = kind === "text" ? process.stdout : process.stderr;
     if (kind === "thought") out.write("Thinking: ");
     return { kind, push: (delta) => out.write(delta), end: () => out.write("\n") };

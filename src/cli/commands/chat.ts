@@ -54,8 +54,9 @@ export async function answerOnce(
   signal.addEventListener("abort", () => chat.connections.close());
   try {
     await chat.connections.settled;
+    if (signal.aborted) return EXIT.interrupted;
     const silent = json || Boolean(chat.base.output);
-    const result = await showTurn((caller) => start(chat, caller), { signal, ask, silent });
+    const result = await showTurn(chat, (caller) => start(chat, caller), { signal, ask, silent });
     if (result.status !== "done") return reportUnfinished(result, json);
     if (json) printJson({ text: textOfOutput(result.output), run: result.run, usage: chat.meter.usage() });
     else if (silent) print(textOfOutput(result.output));
@@ -74,6 +75,6 @@ export async function run({ print: text, ...flags }: ChatFlags): Promise<number>
   }
   const message = text === "-" ? await readAll(process.stdin) : text;
   return answerOnce(origin, flags.json, async (chat, caller) =>
-    chat.send({ input: await withAttachments(chat.connections.servers, message) }, caller),
+    chat.send({ input: await withAttachments(chat.connections.servers, message, caller.signal) }, caller),
   );
 }
