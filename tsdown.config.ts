@@ -26,5 +26,6 @@ export default defineConfig({
     },
   },
   plugins: [lazyBuiltins()],
-  deps: { onlyBundle: false },
+  // Zod is a dependency so that the examples can import it. Nova itself starts sooner on a bundled copy.
+  deps: { onlyBundle: false, alwaysBundle: [/^zod\b/] },
 });
