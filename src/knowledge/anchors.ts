@@ -1,17 +1,25 @@
 // Readable names for the passages of one document. They come from headings, so an edit elsewhere leaves them alone.
-import { slug } from "../core/text.ts";
+import { oneLine, slug } from "../core/text.ts";
 import type { Passage } from "./passages.ts";
 import { withoutLinks } from "./wording.ts";
 
 const OWN_ANCHOR = /\s*\{#([^\s{}]+)\}$/;
 
+/** The badges and anchors in a README's headings. `Vec<T>` is no tag, and the last may have been cut short. */
+const TAG =
+  /(`[^`]*`)|(?<!\\)<\/?(?:a|img|br|span|sup|sub|small|code|em|strong|picture|source)(?:\s[^<>]*(?:>|$)|\/?>)/g;
+
+function wordingOfHeading(heading: string): string {
+  return oneLine(withoutLinks(heading).replace(TAG, "$1").replace(OWN_ANCHOR, ""));
+}
+
 function nameOf(heading = ""): string {
-  return slug(OWN_ANCHOR.exec(heading)?.[1] ?? withoutLinks(heading).replace(/['’]/g, ""));
+  return slug(OWN_ANCHOR.exec(heading)?.[1] ?? wordingOfHeading(heading).replace(/['’]/g, ""));
 }
 
 /** The headings above a passage, on one line. */
 export function trailOf(headings: string[]): string {
-  return headings.map((heading) => withoutLinks(heading).replace(OWN_ANCHOR, "").replace(/\s+/g, " ")).join(" > ");
+  return headings.map(wordingOfHeading).join(" > ");
 }
 
 /**

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { anchorsOf } from "./anchors.ts";
+import { anchorsOf, trailOf } from "./anchors.ts";
 import { passagesOf } from "./passages.ts";
 
 const piece = fc.oneof(
@@ -56,4 +56,10 @@ test("names come from headings, parents and the file", () => {
     "mac-install~2",
     "own-id",
   ]);
+});
+
+test("a heading's HTML is in neither its name nor its trail", () => {
+  const text = '# YAML <a href="https://example.com"><img src="b.svg" /></a>\n\na\n\n## `<img>` and Vec<T>\n\nb';
+  expect(namesIn(text)).toEqual(["yaml", "img-and-vec-t"]);
+  expect(trailOf(passagesOf(text)[1].headings)).toBe("YAML > `<img>` and Vec<T>");
 });

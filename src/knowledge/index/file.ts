@@ -5,7 +5,7 @@ import { type Database, formatVersion, openDatabase, transaction } from "../../c
 import { readIfThere } from "../../core/stored.ts";
 
 /** The index is a cache: one of another version is built afresh. Raise this when passages, anchors or terms change. */
-const VERSION = 3;
+const VERSION = 4;
 /** Another process holds the lock for one batch at a time, but may win it many times in a row. */
 const WAIT_MS = 300_000;
 

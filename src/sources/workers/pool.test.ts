@@ -92,3 +92,11 @@ onLinux("a busy worker dies with its parent", async () => {
   parent.kill("SIGKILL");
   await expect.poll(() => commandOf(worker), { timeout: 3000 }).toBe("");
 });
+
+test("many jobs may wait on one signal without a warning", async () => {
+  const warn = vi.spyOn(process, "emitWarning");
+  const [pool, { signal }] = [new WorkerPool(1, LIMITS), new AbortController()];
+  await Promise.all(Array.from({ length: 12 }, () => pool.run(SHORT, signal)));
+  expect(warn).not.toHaveBeenCalled();
+  warn.mockRestore();
+});

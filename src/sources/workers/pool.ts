@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { availableParallelism } from "node:os";
 import PQueue from "p-queue";
 import type { Content } from "../document.ts";
@@ -20,6 +21,8 @@ export class WorkerPool {
   }
 
   run(job: Job, signal?: AbortSignal): Promise<Content> {
+    // Each waiting job listens to it, and Node warns of a leak past ten.
+    if (signal) setMaxListeners(Number.POSITIVE_INFINITY, signal);
     return this.#queue.add(
       () => {
         const worker = this.#take();

@@ -10,6 +10,7 @@ import {
   widthOf,
 } from "./geometry.ts";
 import { linesOf } from "./lines.ts";
+import { isRightToLeft } from "./right-to-left.ts";
 import { rowsOf, type Table } from "./tables.ts";
 
 /** Rules this near, in points, touch or are one rule. */
@@ -23,7 +24,8 @@ export function takeGrids({ lines, rules }: Page): { lines: Line[]; grids: Map<S
   const grids = new Map<Span, Table>();
   let spans = lines.flatMap((line) => line.spans);
   for (const { box, members } of networksOf(rules)) {
-    const xs = positionsOf(members.filter((rule) => widthOf(rule) < 1 && rule.bottom - rule.top > 4).map(centreOf));
+    const uprights = members.filter((rule) => widthOf(rule) < 1 && rule.bottom - rule.top > 4);
+    const xs = positionsOf(uprights.map(centreOf));
     const ys = positionsOf(members.filter((rule) => rule.bottom - rule.top < 1 && widthOf(rule) > 8).map(middleOf));
     const edges = xs.filter((x) => x > box.left + 2 * NEAR && x < box.right - 2 * NEAR);
     if (edges.length === 0 || ys.length < 3) continue;
@@ -35,7 +37,10 @@ export function takeGrids({ lines, rules }: Page): { lines: Line[]; grids: Map<S
       middleOf(span) < box.bottom;
     const inside = spans.filter((span) => isInside(span) && !grids.has(span));
     // A title in the frame's first row is no header.
-    const rows = linesOf(inside);
+    const rows = linesOf(inside).map((line) => ({
+      ...line,
+      spans: line.spans.flatMap((span) => parted(span, uprights)),
+    }));
     const header = rows.findIndex((line) => line.spans.length > 1 || line.size < 1.3 * (rows.at(-1)?.size ?? 0));
     const top = rows[header]?.top ?? box.top;
     const table = tableOf(rows.slice(header), edges, ys);
@@ -46,6 +51,26 @@ export function takeGrids({ lines, rules }: Page): { lines: Line[]; grids: Map<S
     spans = [...spans.filter((span) => !taken.has(span)), standIn];
   }
   return { lines: grids.size > 0 ? linesOf(spans) : lines, grids };
+}
+
+/** The texts of narrow cells come as one span. It is parted at the space nearest to each rule that runs through it. */
+function parted(span: Span, uprights: Box[]): Span[] {
+  const { text, left, right, size } = span;
+  if (!text.includes(" ") || isRightToLeft(span)) return [span];
+  const y = middleOf(span);
+  const rule = uprights.find((one) => one.top < y && one.bottom > y && one.left > left + 1 && one.right < right - 1);
+  if (!rule) return [span];
+  const x = centreOf(rule);
+  const distance = (space: number) => Math.abs(left + (widthOf(span) * (space + 0.5)) / text.length - x);
+  const space = [...text.matchAll(/ /g)]
+    .map(({ index }) => index)
+    .reduce((a, b) => (distance(b) < distance(a) ? b : a));
+  if (distance(space) > size) return [span];
+  const halves = [
+    { ...span, text: text.slice(0, space), right: x },
+    { ...span, text: text.slice(space + 1), left: x },
+  ];
+  return halves.flatMap((half) => parted(half, uprights));
 }
 
 /** Groups the rules that touch. */

@@ -185,6 +185,19 @@ describe("structure", () => {
   });
 });
 
+test("the texts of narrow ruled cells stay apart", async () => {
+  const across = [190, 204, 218, 232].map((y) => rule(70, y, 130, y));
+  const down = [70, 98, 130].map((x) => rule(x, 190, x, 232));
+  const cells = [
+    ["Plan", "Price"],
+    ["Team", "49"],
+    ["Solo", "9"],
+  ].flatMap(([plan, price], row) => [text(plan, 72, 200 + 14 * row), text(price, 100, 200 + 14 * row)]);
+  expect(await markdownOf([...across, ...down, ...cells])).toBe(
+    "| Plan | Price |\n| --- | --- |\n| Team | 49 |\n| Solo | 9 |",
+  );
+});
+
 describe("refusals", () => {
   test("a scan, even one with a stamp on each page", async () => {
     await expect(markdownOf([SCAN], [SCAN])).rejects.toThrow(/a scan\?.*OCR/);
