@@ -249,6 +249,29 @@ describe("local files", () => {
   });
 });
 
+test("a wordy point is judged by its subject, and a passage headed by a point is its evidence", async () => {
+  const brief = `## Pouring tea
+
+- Explain the difference between the spout and the strainer, as this confuses many beginners.
+- Give step-by-step instructions on how to warm the teapot. Use the code from the provided sources.
+- Use a representative image from the research.
+- Gaiwan
+
+guide.md`;
+  const parts = {
+    Pouring: "Tea leaves the spout through a strainer. Some pour tea from a gaiwan, and some from a jug.",
+    Preparing: "Warm the teapot with a rinse of hot water first.",
+    Gaiwan: "A lidded bowl is tilted so that the lid holds back the leaves.",
+  };
+  const guide = Object.entries(parts)
+    .map(([heading, text]) => `## ${heading}\n\n${text}\n`)
+    .join("\n");
+  const [{ gaps, quotes }] = (await research(workspace({ "tea/article_guideline.md": brief, "tea/guide.md": guide })))
+    .sections;
+  expect(gaps).toEqual([]);
+  expect(quotes.find(({ answers }) => answers.includes("Gaiwan")).text).toBe(parts.Gaiwan);
+});
+
 describe("the folder", () => {
   test("one word, or a path that does not exist, is a mistyped folder", async () => {
     const work = workspace({ "my notes/a.md": "" });

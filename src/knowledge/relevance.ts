@@ -16,12 +16,16 @@ const CEILINGS: [string[], number][] = [
 ];
 /** Passages imagined beside the real ones, so that a term in both of two passages still has some weight. */
 const IMAGINED_PASSAGES = 20;
+/** In sources that share one subject its own words are everywhere, and yet a question about them must find them. */
+const LEAST_RARITY = 0.09;
+/** What a term of a question's setting counts for in the ranking, beside one of its own. */
+const SETTING = 0.4;
 const MENTIONED_ONCE = 0.7;
 const IN_ONE_SENTENCE = 0.5;
 /** A passage with this share of a question's weight fits, however light the question is. */
 const NEARLY_ALL = 0.7;
 /** Chosen on the tuning half of the evidence benchmark, so that `fit` reaches 1 where a passage begins to answer. */
-const BAR = 1;
+const BAR = 1.015;
 
 export interface Question {
   /** Its own, without those of its setting. */
@@ -89,7 +93,9 @@ export class Relevance {
   /** The passages that BM25 ranks first, in its order, whether or not they fit. */
   matches(question: Question, limit: number): Match[] {
     const index = this.#index;
-    const terms = new Map([...question.weights.keys()].map((term) => [term, 1]));
+    const terms = new Map(
+      [...question.weights.keys()].map((term) => [term, question.terms.includes(term) ? 1 : SETTING]),
+    );
     return index.read(() =>
       index.bm25.rank(terms, limit).map(({ row, score }) => {
         // The questions of one brief keep coming back to the same passages.
@@ -133,7 +139,9 @@ export class Relevance {
   #termsOf(word: string): string[] {
     const terms = queryTerms(word);
     const parts = querySpellings(word).slice(terms.length);
-    return parts.length > 0 && terms.every((term) => this.#index.count(term) === 0) ? parts : terms;
+    // A number alone, such as the 2 of `2FA`, stands for nothing.
+    const isTelling = parts.some((part) => /\p{L}/u.test(part) && this.#index.count(part) > 0);
+    return isTelling && terms.every((term) => this.#index.count(term) === 0) ? parts : terms;
   }
 
   #weightsOf(text: string): Map<string, number> {
@@ -147,7 +155,7 @@ export class Relevance {
     let rarity = this.#rarity.get(term);
     if (rarity === undefined) {
       const all = this.#passages + IMAGINED_PASSAGES + 1;
-      rarity = (Math.log(all / Math.max(1, this.#index.count(term))) / Math.log(all)) ** 2;
+      rarity = Math.max(LEAST_RARITY, (Math.log(all / Math.max(1, this.#index.count(term))) / Math.log(all)) ** 2);
       this.#rarity.set(term, rarity);
     }
     return rarity;

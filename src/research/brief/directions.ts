@@ -23,6 +23,9 @@ const MANNER = words(`short brief briefly concise simple simply clear clearly pl
 /** What a writer makes, rather than finds. */
 const DEVICES = words(`diagram illustration screenshot analogy anecdote recap summary story metaphor joke quote photo
   infographic callout sidebar`);
+/** How writers phrase any point. In sources on one subject these are rarer than the subject's own words, and would outweigh them. */
+const PHRASING = words(`want find happen happening difference give step-by-step instruction depth one many problem idea
+  thing way important really actually exactly basic general main core concept use used using provided`);
 /** Any other word that stands alone is a topic, such as "Hooks" or "Tables". */
 const NO_TOPIC_ALONE = words("example overview note detail diagram screenshot analogy anecdote recap summary takeaway");
 const FILLER =
@@ -48,6 +51,7 @@ const WRITING_VERB = /(cover|mention|discuss|go|get|dive|explain|include|repeat|
 const ALWAYS_A_DIRECTION = anyOf(
   new RegExp(FORBIDS.source + WRITING_VERB.source),
   /^(pros|cons|pros and cons):$/,
+  /^(use|take|reuse|add|include|pick) [\w ,-]{1,40} from (the|our) (\w+ )?(research|sources?|notebook)\.?$/,
   /^keep (it|things) [\w ,-]{1,40}[.!]?$/,
   /^(transition|segue) (to|into|from|the reader)\b/,
   /^(end|close|finish) with an? (transition|call to action|question)\b/,
@@ -70,20 +74,26 @@ const LEAD_INS = [
   /^this (section|lesson|article|chapter|part) (will |should )?\w+ /i,
   /^(here,? )?(we|i) (want to|would like to|need to) /i,
   /^make (it )?(\w+ )?clear /i,
+  /^(before|after) [^,]{1,60}, (we|i) (want to|will|should) /i,
   /^(pros?|cons?|pros and cons)(:| of) /i,
 ];
+/** Why the point is made, which no source will say: "…, as this confuses many beginners". */
+const REASON_FOR_THE_POINT =
+  /,? (as|because|since|so that) (this|it|that|the readers?|readers|we|they) .*\b(readers?|beginners?|students?|audience|later)\b.*$/i;
 const AROUND_A_WORD = /^[^\p{L}\p{N}]+|(?<![^\p{L}\p{M}\p{N}+#])[^\p{L}\p{M}\p{N}+#]+$/gu;
 
 /** The words that say what a sentence is about, as written and in order. */
 export function subjectWords(text: string): string[] {
-  const subject = LEAD_INS.reduce((rest, leadIn) => rest.replace(leadIn, ""), text);
+  const subject = LEAD_INS.reduce((rest, leadIn) => rest.replace(leadIn, ""), text).replace(REASON_FOR_THE_POINT, "");
   const all = withoutForeignFunctionWords(subject.split(/[\s—]+/).map((word) => word.replace(AROUND_A_WORD, "")));
   const first = all.findIndex((word) => !OPENERS.has(word.toLowerCase()));
-  return all.filter((word, at) => {
+  const named = all.filter((word, at) => {
     const lower = word.toLowerCase();
     const isTeachingVerb = TEACHING.has(lower) && (at === first || BEFORE_A_VERB.has(all[at - 1] ?? ""));
     return queryTerms(word).length > 0 && !has(NO_SUBJECT, lower) && !isTeachingVerb;
   });
+  const essential = named.filter((word) => !has(PHRASING, word.toLowerCase()));
+  return essential.length >= 2 ? essential : named;
 }
 
 function moodOf(sentence: string): "command" | "request" | "other" {

@@ -86,7 +86,7 @@ export function excerptsOf(passage: Passage, question: Question, { wholeBlocks =
     // The words under a heading answer it without repeating it, the first of them most of all.
     const implied =
       weightIn(question, (term) => heading.has(term) && !terms.has(term)) *
-      (excerpt.start === opening?.start ? 0.7 : 0.2);
+      (excerpt.start === opening?.start ? 1 : 0.2);
     const brevity =
       excerpt.block.kind === "prose" ? 1 - 0.3 * Math.min(1, Math.abs(excerpt.text.length - 200) / MOST_PROSE) : 1;
     return (weightIn(question, (term) => terms.has(term)) + implied) * selfContained(excerpt) * brevity;

@@ -1,9 +1,12 @@
 import type { Match, Question, Relevance } from "../../knowledge/relevance.ts";
 import { subjectWords } from "../brief/directions.ts";
 import type { Section } from "../brief/outline.ts";
-import { isMoreThanAMention } from "./support.ts";
+import { isHeadedBy, isMoreThanAMention } from "./support.ts";
 
 const CANDIDATES = 30;
+/** A passage that fits less well than this is padding where it has under this share of the best one's score. */
+export const SOLID_FIT = 1.2;
+const NEAR_THE_BEST = 0.55;
 /** Lists of other works match many questions and answer none. */
 const APPARATUS =
   /^[\d.\s]*(references|bibliography|works cited|see also|further reading|external links|(table of )?contents|tree|acknowledge?ments?)$/i;
@@ -27,9 +30,14 @@ export function needsOf(sections: Section[], relevance: Relevance): Need[] {
     const candidates = relevance
       .matches(question, CANDIDATES)
       .filter(({ headings }) => !APPARATUS.test(headings.at(-1) ?? ""));
-    const matches = candidates.filter(
+    const fitting = candidates.filter(
       (match) => match.fit >= 1 && isMoreThanAMention(question, match.text, match.headings, match.title),
     );
+    const headed = candidates.filter((match) => isHeadedBy(question, match.headings.at(-1) ?? ""));
+    const best = Math.max(...fitting.map(({ score }) => score));
+    const matches = [
+      ...new Set([...headed, ...fitting.filter(({ score, fit }) => fit >= SOLID_FIT || score >= NEAR_THE_BEST * best)]),
+    ];
     return { section, text, question, candidates, matches, required };
   }
 

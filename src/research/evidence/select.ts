@@ -6,7 +6,7 @@ import type { ReadSource } from "../folder/source.ts";
 import type { Offer as Picked } from "../model/offers.ts";
 import type { Judgement, Statement } from "../model/synthesis.ts";
 import { type Excerpt, excerptsOf, isSignpost } from "./excerpts.ts";
-import type { Need } from "./needs.ts";
+import { type Need, SOLID_FIT } from "./needs.ts";
 import { type Quote, Quoted } from "./quoted.ts";
 import { isMoreThanAMention } from "./support.ts";
 
@@ -49,8 +49,14 @@ function offerOf(need: Need, match: Match, source: ReadSource): Offer {
   return { need, match, source, hasFigure: GIVES_A_FIGURE.test(best?.text ?? "") };
 }
 
+/** A marked source does not go ahead with a passage that barely fits, where another has one that fits well. */
+function standingOf({ need, match, source }: Offer): number {
+  const isOutdone = match.fit < SOLID_FIT && need.matches.some(({ fit }) => fit >= SOLID_FIT);
+  return isOutdone ? Math.min(1, standing(source)) : standing(source);
+}
+
 function byPromise(a: Offer, b: Offer): number {
-  return standing(b.source) - standing(a.source) || Number(b.hasFigure) - Number(a.hasFigure);
+  return standingOf(b) - standingOf(a) || Number(b.hasFigure) - Number(a.hasFigure);
 }
 
 /** A quote that no point depends on must speak to its need by itself, and not only lie in a passage that does. */
@@ -102,9 +108,12 @@ export function selectEvidence(all: Need[], sources: ReadSource[], judged: Map<S
     }),
   );
 
-  function take({ need, source }: Offer, excerpt: Excerpt): void {
+  const standings = new Map<Quote, number>();
+  function take(offer: Offer, excerpt: Excerpt): void {
+    const { need, source } = offer;
     const quote = { ...excerpt, source, section: need.section, answers: [need.text] };
     quoted.add(quote);
+    standings.set(quote, standingOf(offer));
     evidence.get(need.section)?.quotes.push(quote);
   }
 
@@ -166,7 +175,8 @@ export function selectEvidence(all: Need[], sources: ReadSource[], judged: Map<S
     if (topic && !one.byModel && !isFrame(one.section)) fill(one);
     if (topic && !one.byModel && one.quotes.length + one.seeAlso.length === 0 && !one.gaps.includes(topic))
       one.gaps.unshift(topic);
-    one.quotes.sort((a, b) => standing(b.source) - standing(a.source));
+    const rank = (quote: Quote): number => standings.get(quote) ?? standing(quote.source);
+    one.quotes.sort((a, b) => rank(b) - rank(a));
   }
   return [...evidence.values()].filter(({ section, quotes }) => section.topic || quotes.length > 0);
 }

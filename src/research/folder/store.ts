@@ -29,6 +29,7 @@ const FORMAT = {
         date: optionalText,
         canonical: optionalText,
         writtenBy: optionalText,
+        unread: optionalText,
         hash: z.string(),
         fetchedAt: z.string(),
         validators: z.object({ etag: optionalText, lastModified: optionalText }).optional(),

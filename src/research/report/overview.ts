@@ -4,7 +4,7 @@ import { count } from "../../core/text.ts";
 import type { Evidence } from "../evidence/select.ts";
 import type { Fallback } from "../findings.ts";
 import type { Search } from "../folder/searches.ts";
-import { type Group, isRead, type Source } from "../folder/source.ts";
+import { type Group, isRead, type ReadSource, type Source } from "../folder/source.ts";
 import type { Numbers } from "./evidence.ts";
 import { literal } from "./inert.ts";
 
@@ -26,10 +26,13 @@ function whatWasRead(sources: Source[]): string {
   return `Read ${read.length} of ${count(sources.length, "source")}: ${kinds.join(", ")}.`;
 }
 
+function shortfallOf({ stale, document }: ReadSource): string | undefined {
+  return stale ? `${stale} The earlier copy is used.` : document.unread && `read in part: ${document.unread}`;
+}
+
 function failures(sources: Source[]): string[] {
   const lines = sources.flatMap((source) => {
-    const reason =
-      source.status === "failed" ? source.reason : source.stale && `${source.stale} The earlier copy is used.`;
+    const reason = source.status === "failed" ? source.reason : shortfallOf(source);
     return reason ? `- ${literal(source.origin)}: ${literal(reason)}` : [];
   });
   return lines.length > 0 ? ["**Failed:**", lines.join("\n")] : [];

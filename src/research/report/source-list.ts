@@ -8,7 +8,7 @@ export function titleOf({ document, origin }: ReadSource): string {
 }
 
 function entry(source: ReadSource): string {
-  const { author, date, fetchedAt, writtenBy } = source.document;
+  const { author, date, fetchedAt, writtenBy, unread } = source.document;
   const address = source.path
     ? `[${literal(source.path)}](${destination(addressOf(source))})`
     : `<${source.origin.replace(/[\s<>]/g, encodeURIComponent)}>`;
@@ -21,6 +21,7 @@ function entry(source: ReadSource): string {
     `[stored text](${storedFile(source.id)})`,
     source.marked && "marked out by the brief",
     source.group === "snippet" && "**search snippet**, not the whole page",
+    unread && `**read in part**: ${literal(unread)}`,
     writtenBy && `**model-written** (${literal(writtenBy)}), not a copy of the source`,
   ];
   return facts.filter(Boolean).join(" · ");
