@@ -43,7 +43,7 @@ export function modernServer() {
     addTask("brew", async (task) => {
       await task.status("Steeping");
       const { who } = await task.requireInput(question("For whom?"));
-      await task.complete(text(`Tea for ${who.content.name}`));
+      await task.complete(text(`Tea for ${who.content?.name ?? "nobody"}`));
     });
     addTask("spill", (task) => task.fail({ code: -32603, message: "The pot broke." }));
     addTask("simmer", async ({ signal }) => signal.addEventListener("abort", () => (counts.cancelled += 1)));

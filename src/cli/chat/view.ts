@@ -48,7 +48,7 @@ export class TurnView {
     if ((event.type === "text" || event.type === "thought") && isTurn) this.#stream(event.type, printable(event.delta));
     else if (event.type === "notice") this.line(paint("yellow", printable(event.message)));
     else if (event.type === "usage") this.#endFlow();
-    else if (event.type === "progress" && running)
+    else if (event.type === "progress" && running && (event.message || event.total))
       running.progress = [event.total && `${Math.floor(event.done ?? 0)}/${event.total}`, event.message]
         .filter(Boolean)
         .join(" ");

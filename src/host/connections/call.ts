@@ -34,18 +34,28 @@ function lostTask(error: unknown): unknown {
   return statusOf(error) ? new NovaError(`its task was lost (HTTP ${statusOf(error)}), and may have run.`) : error;
 }
 
+/** Each poll shows that the task is alive, but only a new status is worth a word. */
+function statusReporter(context: Context): (task: { status: string; statusMessage?: string }) => void {
+  let latest = "";
+  return ({ status, statusMessage = status }) => {
+    context.progress(statusMessage === latest ? "" : statusMessage);
+    latest = statusMessage;
+  };
+}
+
 async function followTask(
   { tasks }: Session,
   server: string,
   taskId: string,
   context: Context,
 ): Promise<CallToolResult> {
+  const report = statusReporter(context);
   const answered = new Set<string>();
   try {
     const task = await tasks.waitFor(taskId, {
       signal: context.signal,
       async onUpdate(update) {
-        context.progress(update.statusMessage ?? update.status);
+        report(update);
         for (const [id, request] of Object.entries(update.status === "input_required" ? update.inputRequests : {})) {
           if (answered.has(id)) continue;
           if (request.method !== "elicitation/create")
@@ -83,11 +93,8 @@ async function callAsOldTask(
     client.request({ method: "tools/call", params: { ...params, task: {} } }, z.looseObject({ task: state }), options),
   );
   const about = { taskId: task.taskId };
-  const poll = (): unknown =>
-    client.request({ method: "tasks/get", params: about }, state).then(
-      ({ status, statusMessage }) => context.progress(statusMessage ?? status),
-      () => {},
-    );
+  const report = statusReporter(context);
+  const poll = (): unknown => client.request({ method: "tasks/get", params: about }, state).then(report, () => {});
   const timer = setInterval(poll, Math.max(250, task.pollInterval ?? 1000));
   try {
     return (await client.request(

@@ -237,8 +237,10 @@ test("a 2026 server's list changes, questions and tasks all come through", async
   expect(await said("spill")).toBe("failed: new: The pot broke.");
 
   const controller = new AbortController();
-  const emit = ({ type }) => type === "progress" && controller.abort();
+  const polls = [];
+  const emit = ({ type, message }) => type === "progress" && polls.push(message) === 3 && controller.abort();
   expect((await gate.call("simmer", {}, { signal: controller.signal, emit })).status).toBe("cancelled");
+  expect(polls).toEqual(["working", "", ""]);
   await vi.waitFor(async () => expect(JSON.parse(await said("counts")).cancelled).toBe(1));
 });
 
