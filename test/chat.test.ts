@@ -150,6 +150,11 @@ test("Ctrl-C while nova call connects leaves no server behind", async () => {
   await vi.waitUntil(() => !isRunning(pid), 5000);
 });
 
+test("a piped chat goes on after a turn that pauses, and its exit code tells of it", async () => {
+  const { work } = await chatting([[["odd__pid", {}]], "Fine."], { mcpServers: { odd: awkward() } });
+  expect(await piped(work, ["Go", "Again"])).toMatchObject({ code: 3, stdout: expect.stringContaining("Fine.") });
+});
+
 describe("in a terminal", () => {
   function terminal({ cwd, env }, ...args) {
     const child = spawn(process.execPath, [NOVA, ...args], {
@@ -251,6 +256,23 @@ describe("in a terminal", () => {
     expect(userSaid(requests[1])).toEqual(["First", "Second"]);
   });
 
+  test("typing stays out of the answer, and the history has whole messages and no answers", async () => {
+    const { work, requests } = await chatting([[["odd__steady", {}]], "Done.", "Two.", "Three."], {
+      mcpServers: { odd: awkward() },
+    });
+    const { after, state } = terminal(work, "chat");
+    await after(" tools, ");
+    await after("> ", "\x1b[200~one\rtwo\r\x1b[201~\r");
+    await after("why not: ", "yes\r");
+    await after("odd__steady", "early\r");
+    await after("Two.");
+    await after("> ", "\x1b[A\x1b[A\r");
+    await after("Three.");
+    expect(state.raw.indexOf("early")).toBeGreaterThan(state.raw.indexOf("Done."));
+    expect(userSaid(requests.at(-1))).toEqual(["one\ntwo", "early", "one\ntwo"]);
+    expect(work.read("../home/history")).toBe("one⏎two\nearly");
+  });
+
   test("a server's form is filled in, and Ctrl-C twice quits", async () => {
     const config = { mcpServers: { all: everything() }, policy: { allow: ["*"] } };
     const { work, requests } = await chatting([[["all__trigger-elicitation-request", {}]], "Thanks."], config);
@@ -263,6 +285,7 @@ describe("in a terminal", () => {
     await after("Thanks.");
     await after("> ", "\x03");
     await after("again to quit", "\x03");
+    await after("> \r\n");
     expect([await ended(), resultsOf(requests[1])[0]]).toEqual([130, expect.stringContaining("Oolong")]);
   });
 

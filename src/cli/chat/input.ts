@@ -1,11 +1,27 @@
 // Reads the user's lines: with history, completion and multi-line paste in a terminal, and plainly from a pipe.
 import { createInterface, type Interface } from "node:readline";
+import { Writable } from "node:stream";
 import { readIfThere, writeWhole } from "../../core/stored.ts";
 import { printable } from "../output.ts";
 
 const MOST_REMEMBERED = 500;
 /** Bracketed paste: the terminal marks where pasted text begins and ends. */
 const PASTE_MARKS = { on: "\x1b[?2004h", off: "\x1b[?2004l" };
+
+/** The history holds a message of several lines as one, with this sign for each break. */
+const BREAK = "⏎";
+
+/** The terminal, for readline. What is typed during a turn shows at the next prompt, and not inside the answer. */
+function screen(isPrompting: () => boolean): Writable {
+  const output = new Writable({
+    write(chunk, _, done) {
+      if (isPrompting()) process.stdout.write(chunk);
+      done();
+    },
+  });
+  process.stdout.on("resize", () => output.emit("resize"));
+  return Object.defineProperty(output, "columns", { get: () => process.stdout.columns });
+}
 
 export interface InputOptions {
   historyFile: string;
@@ -26,33 +42,33 @@ export class Input {
   /** The last is the one that is shown. A question may come while a message is being waited for. */
   readonly #waiters: Waiter[] = [];
   readonly #typedAhead: string[] = [];
+  readonly #historyFile: string;
+  /** Newest first. Readline would add every line to its own copy, even an answer that is a secret. */
+  #history: string[];
+  readonly #readlineHistory: string[];
   #lines: string[] = [];
   #isPasting = false;
   #isClosed = false;
 
   constructor({ historyFile, complete, onInterrupt }: InputOptions) {
     const terminal = this.isTerminal;
-    const history = terminal ? (readIfThere(historyFile)?.split("\n").filter(Boolean) ?? []) : [];
+    this.#historyFile = historyFile;
+    this.#history = terminal ? (readIfThere(historyFile)?.split("\n").filter(Boolean) ?? []) : [];
+    this.#readlineHistory = [...this.#history];
     this.#readline = createInterface({
       input: process.stdin,
-      output: terminal ? process.stdout : undefined,
+      output: terminal ? screen(() => this.#waiters.length > 0) : undefined,
       terminal,
-      history,
+      history: this.#readlineHistory,
       historySize: MOST_REMEMBERED,
-      removeHistoryDuplicates: true,
       completer: (line: string) => (this.#isPasting ? [[`${line}\t`], line] : complete(line)),
       crlfDelay: Number.POSITIVE_INFINITY,
       prompt: "",
     });
     this.#readline.on("line", (line) => this.#take(line)).on("SIGINT", onInterrupt);
-    this.#readline.on("history", (lines: string[]) => {
-      // An answer to a question may be a secret.
-      if (this.#waiters.at(-1)?.isMain === false) lines.shift();
-      else if (!this.#isPasting) writeWhole(historyFile, lines.join("\n"), { secret: true });
-    });
     this.#readline.on("close", () => {
       this.#isClosed = true;
-      if (terminal) process.stdout.write(PASTE_MARKS.off);
+      if (terminal) process.stdout.write(PASTE_MARKS.off + (this.#waiters.length > 0 ? "\n" : ""));
       for (const waiter of [...this.#waiters]) waiter.give(undefined);
     });
     if (!terminal) return;
@@ -64,7 +80,10 @@ export class Input {
 
   /** The next message, or nothing at the end of input. */
   message(prompt: string): Promise<string | undefined> {
-    return this.#typedAhead.length > 0 ? Promise.resolve(this.#typedAhead.shift()) : this.#wait(prompt, true);
+    const typed = this.#typedAhead.shift();
+    if (typed === undefined) return this.#wait(prompt, true);
+    if (this.isTerminal) process.stdout.write(`${prompt}${printable(typed)}\n`);
+    return Promise.resolve(typed);
   }
 
   /** In a terminal, what was typed before the question appeared never answers it. */
@@ -129,9 +148,20 @@ export class Input {
       this.#show("  ");
       return;
     }
-    const text = this.#lines.splice(0).join("\n");
+    const typed = this.#lines.splice(0).join("\n");
+    const text = this.isTerminal ? typed.replaceAll(BREAK, "\n") : typed;
     const waiter = this.#waiters.at(-1);
+    if (this.isTerminal) this.#remember(waiter?.isMain === false ? "" : text);
     if (waiter) waiter.give(text);
     else this.#typedAhead.push(text);
+  }
+
+  #remember(message: string): void {
+    const entry = message.trim().replaceAll("\n", BREAK);
+    if (entry) {
+      this.#history = [...new Set([entry, ...this.#history])].slice(0, MOST_REMEMBERED);
+      writeWhole(this.#historyFile, this.#history.join("\n"), { secret: true });
+    }
+    this.#readlineHistory.splice(0, this.#readlineHistory.length, ...this.#history);
   }
 }

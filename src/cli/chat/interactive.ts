@@ -29,14 +29,14 @@ function banner(chat: Chat): string {
   ].join("\n");
 }
 
-/** Says whether the chat goes on. */
-async function handle(chat: Chat, line: string, input: Input, signal: AbortSignal): Promise<boolean> {
+/** Gives the exit code of the line's turn, if it had one. */
+async function handle(chat: Chat, line: string, input: Input, signal: AbortSignal): Promise<number | "quit"> {
   const found = commandIn(line);
   const ask = (prompt: string): ReturnType<Input["ask"]> => input.ask(prompt, signal);
   const next = found
     ? await found.command.run(chat, found.argument, { ask, signal })
     : { input: await withAttachments(chat.connections.servers, line, signal) };
-  if (!next || next === "quit") return !next;
+  if (!next || next === "quit") return next ?? EXIT.done;
   if (!chat.hasModel) throw new UsageError(NO_MODEL);
 
   const [{ showTurn }, { reportUnfinished }] = await Promise.all([import("./turn.ts"), import("../run.ts")]);
@@ -45,9 +45,9 @@ async function handle(chat: Chat, line: string, input: Input, signal: AbortSigna
     ask: input.isTerminal ? input.ask : undefined,
   });
   if (result.status === "cancelled") note("Stopped.");
-  else if (result.status !== "done") reportUnfinished(result);
+  else if (result.status !== "done") return reportUnfinished(result);
   else if (chat.base.output) print(textOfOutput(result.output));
-  return true;
+  return EXIT.done;
 }
 
 export async function converse(open: OpenChat, places: Places): Promise<number> {
@@ -58,7 +58,6 @@ export async function converse(open: OpenChat, places: Places): Promise<number> 
   let exitCode: number = EXIT.done;
 
   function leave(): void {
-    exitCode = EXIT.interrupted;
     turn?.abort();
     input.close();
     left.abort();
@@ -67,7 +66,7 @@ export async function converse(open: OpenChat, places: Places): Promise<number> 
     if (turn) turn.abort();
     else if (isLeaving) leave();
     else isLeaving = !input.discard();
-    if (!turn && isLeaving && exitCode === EXIT.done) say("Press Ctrl-C again to quit.");
+    if (!turn && isLeaving && !left.signal.aborted) say("Press Ctrl-C again to quit.");
   }
   const input = new Input({
     historyFile: path.join(places.data, "history"),
@@ -91,26 +90,29 @@ export async function converse(open: OpenChat, places: Places): Promise<number> 
     for (const late of servers.filter(({ state }) => state === "connecting"))
       late.start().then(() => late.state === "ready" && announce(serverLine(chat, late)));
 
-    while (exitCode === EXIT.done) {
+    while (!left.signal.aborted) {
       if (input.isTerminal) input.above(() => print(""));
       const line = (await input.message(paint("cyan", "> ")))?.trim();
       if (line === undefined) break;
       isLeaving = false;
+      if (!line) continue;
       turn = new AbortController();
       const { signal } = turn;
-      const goesOn = !line || (await handle(chat, line, input, signal).catch((error) => report(error, signal)));
+      const ended = await handle(chat, line, input, signal).catch((error) => report(error, signal));
       turn = undefined;
-      if (!goesOn) break;
+      if (ended === "quit") break;
+      // A script has only the exit code to tell it that a turn failed or paused.
+      if (!input.isTerminal) exitCode ||= ended;
     }
-    return exitCode;
+    return left.signal.aborted ? EXIT.interrupted : exitCode;
   } finally {
     input.close();
     await chat.close();
   }
 }
 
-function report(error: unknown, signal: AbortSignal): true {
+function report(error: unknown, signal: AbortSignal): number {
   if (!(error instanceof NovaError)) throw error;
   note(signal.aborted ? "Stopped." : error.message);
-  return true;
+  return EXIT.done;
 }
