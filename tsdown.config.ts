@@ -1,6 +1,7 @@
 import path from "node:path";
 import { defineConfig } from "tsdown";
 import { lazyBuiltins } from "./scripts/lazy-builtins.ts";
+import { notices } from "./scripts/notices.ts";
 
 // Everything but the native and WebAssembly packages is bundled, and split at each `import()`: a command reads a few
 // files instead of thousands, and only those that it needs.
@@ -25,7 +26,7 @@ export default defineConfig({
       groups: [{ name: "base", test: /^\0builtin:|src.(core.(errors|text|tool|version)|config.services)\.ts$/ }],
     },
   },
-  plugins: [lazyBuiltins()],
+  plugins: [lazyBuiltins(), notices()],
   // Zod is a dependency so that the examples can import it. Nova itself starts sooner on a bundled copy.
   deps: { onlyBundle: false, alwaysBundle: [/^zod\b/] },
 });
