@@ -25,6 +25,9 @@ const entrySchema = z.object({
       callbackPort: z.int().optional(),
     })
     .optional(),
+  /** By their names on the server. */
+  onlyTools: z.array(z.string()).optional(),
+  disabledTools: z.array(z.string()).optional(),
   trusted: z.boolean().default(false),
   connectTimeoutMs: z.int().positive().optional(),
 });
@@ -70,7 +73,10 @@ function inNovasWords(entry: ServerEntry): ServerEntry {
     ...(entry.requestOptions as { headers?: object } | undefined)?.headers,
     ...entry.headers,
   };
-  return { ...entry, ...(program && { command: program, ...old }), headers };
+  const passedOn = [entry.env_vars ?? []].flat().map((name) => [name, `\${env:${name}:-}`]);
+  const env = passedOn.length > 0 ? { ...Object.fromEntries(passedOn), ...entry.env } : entry.env;
+  const tools = { onlyTools: entry.enabled_tools, disabledTools: entry.disabled_tools } as ServerEntry;
+  return { ...tools, ...entry, env, ...(program && { command: program, ...old }), headers };
 }
 
 export function isSwitchedOff(entry: ServerEntry | undefined): boolean {

@@ -8,3 +8,5 @@ export const MODEL_STEPS = ["questions", "queries", "judge", "synthesis", "trans
 
 /** The hosts that `nova install` can register a server with. */
 export const HOST_NAMES = ["claude-desktop", "claude-code", "cursor", "vscode", "zed", "continue", "codex"] as const;
+
+export const DEFAULT_BUDGET_USD = 2;

@@ -61,6 +61,13 @@ test.each([
   await expect(loadSettings({ cwd, env })).rejects.toThrow(message);
 });
 
+test("the working folder can lower the budget, but raising it or setting prices needs agreement", async () => {
+  const settingsWith = (config) => loadSettings(workspace({ "nova.json": JSON.stringify(config) }));
+  expect((await settingsWith({ budgetUsd: 1 })).budgetUsd).toBe(1);
+  expect((await settingsWith({ budgetUsd: 100 })).budgetUsd).toBeUndefined();
+  expect((await settingsWith({ prices: { "openai:x": { input: 0, output: 0 } } })).prices).toEqual({});
+});
+
 test("saving a setting keeps the file's comments", async () => {
   const { cwd, env, read } = workspace({ "../home/nova.json": '{\n  // Mine\n  "search": "exa"\n}\n' });
   saveSetting((await loadSettings({ cwd, env })).places, "model", "none");

@@ -5,6 +5,7 @@ import { UsageError } from "../core/errors.ts";
 import { type Places, placesFor } from "../core/places.ts";
 import { callerApprovesBy, type Rules } from "../core/policy.ts";
 import type { Config, ServiceName } from "./schema.ts";
+import { DEFAULT_BUDGET_USD } from "./services.ts";
 import type { Agree } from "./trust.ts";
 
 export type { ServiceName };
@@ -45,7 +46,7 @@ export async function loadSettings(options: SettingsOptions = {}): Promise<Setti
     if (endpoints.length === 0 || path.dirname(file) === places.config) return true;
     const { isTrusted } = await import("./trust.ts");
     if (await isTrusted(places, { file, part: "addresses", settings: endpoints }, options.agree)) return true;
-    options.warn?.(`${file} names addresses that you have not agreed to. ${otherwise}`);
+    options.warn?.(`${file} names addresses or spending that you have not agreed to. ${otherwise}`);
     return false;
   }
 
@@ -82,7 +83,7 @@ export async function loadSettings(options: SettingsOptions = {}): Promise<Setti
     if (options.config && !config) throw new UsageError(`${file}: no such config file.`);
     if (options.config || !config) return config ?? {};
     const otherwise = "Only its ask and deny rules are used: agree once in a terminal, or name it with --config.";
-    if (await mayUse(file, endpointsOf(config), otherwise)) return withAgreedServers(file, config);
+    if (await mayUse(file, needingAgreement(config), otherwise)) return withAgreedServers(file, config);
     // The file's other choices go too: without its address, a provider that it chooses would mean another service.
     return { policy: { ask: config.policy?.ask, deny: config.policy?.deny } };
   }
@@ -111,13 +112,17 @@ function fromEnvironment(env: Env): Config {
   };
 }
 
-function endpointsOf(config: Config): string[] {
+function needingAgreement(config: Config): string[] {
   return [
     ...Object.entries({ ...config.services, ...config.providers }).flatMap(([name, { url }]) =>
       url ? [`${name}: ${url}`] : [],
     ),
     ...(config.allowHosts ?? []).map((host) => `private host: ${host}`),
     ...(config.policy?.url ? [`policy: ${config.policy.url}`] : []),
+    // Each of these could spend the user's keys past the default budget.
+    ...((config.budgetUsd ?? 0) > DEFAULT_BUDGET_USD ? [`budget: $${config.budgetUsd}`] : []),
+    ...Object.entries(config.prices ?? {}).map(([model, price]) => `price of ${model}: ${JSON.stringify(price)}`),
+    ...(config.firecrawl ? ["firecrawl: true"] : []),
   ];
 }
 

@@ -1,7 +1,8 @@
+import { DEFAULT_BUDGET_USD } from "../config/services.ts";
 import { NovaError } from "../core/errors.ts";
 import type { Spending } from "../core/event.ts";
 
-export const DEFAULT_BUDGET_USD = 2;
+export { DEFAULT_BUDGET_USD };
 
 export class BudgetError extends NovaError {
   override name = "BudgetError";

@@ -190,7 +190,9 @@ export class Connection {
     ]);
     signal.throwIfAborted();
     const identity = identityOf(target);
-    this.listed = once(tools?.tools ?? [], ({ name }) => name);
+    const isWanted = ({ name }: ListedTool): boolean =>
+      (target.onlyTools?.includes(name) ?? true) && !target.disabledTools?.includes(name);
+    this.listed = once(tools?.tools ?? [], ({ name }) => name).filter(isWanted);
     this.tools = this.listed.map((listed) => this.#toolFrom(listed, identity, target.trusted));
     this.resources = once(resources?.resources ?? [], ({ uri }) => uri);
     this.templates = once(templates?.resourceTemplates ?? [], ({ uriTemplate }) => uriTemplate);

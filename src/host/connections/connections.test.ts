@@ -161,6 +161,15 @@ test("an awkward server: its pages, its banner, its errors, its changes and its 
   expect(readFileSync(path.join(work.env.NOVA_HOME, "cache/logs/odd.log"), "utf8")).toContain("Out of tea.");
 });
 
+test("Codex's lists of tools, and of variables to pass on, are kept to", async () => {
+  const work = workspace();
+  work.env.SHARED = "yes";
+  const entry = { ...awkward(), enabled_tools: ["env", "pid"], disabled_tools: ["pid"], env_vars: ["SHARED"] };
+  const { connection, said } = await connected({ odd: entry }, { work });
+  expect(connection.tools.map(({ name }) => name)).toEqual(["odd__env"]);
+  expect(JSON.parse(await said("env")).SHARED).toBe("yes");
+});
+
 test("progress puts off a tool's time limit; silence does not, and the server is told", async () => {
   const { said } = await connected(
     { odd: awkward() },
