@@ -79,7 +79,14 @@ async function rate(server: Running, calls: number): Promise<number> {
 const megabytes = ({ child }: Running): number =>
   Math.round(Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, "utf8"))?.[1]) / 1024);
 
-const nova = await start((port) => [NOVA, "serve", `${file("nova.mjs")}:echo`, "--config=nova.json", "--transport=http", `--port=${port}`]);
+const nova = await start((port) => [
+  NOVA,
+  "serve",
+  `${file("nova.mjs")}:echo`,
+  "--config=nova.json",
+  "--transport=http",
+  `--port=${port}`,
+]);
 const servers = new Map([
   ["Nova", nova],
   ["fastmcp", await start((port) => [file("fastmcp.mjs"), port])],
@@ -88,7 +95,9 @@ const servers = new Map([
 const rates = new Map([...servers.values()].map((server) => [server, [] as number[]]));
 for (const server of servers.values()) await rate(server, WARM_UP);
 for (let round = 0; round < ROUNDS; round++) for (const [server, all] of rates) all.push(await rate(server, CALLS));
-console.log(`| Server, on Node ${process.version} | Revision | Calls a CPU second | Nova's ratio |\n| --- | --- | --- | --- |`);
+console.log(
+  `| Server, on Node ${process.version} | Revision | Calls a CPU second | Nova's ratio |\n| --- | --- | --- | --- |`,
+);
 for (const [name, server] of servers) {
   const [own, its] = [median(rates.get(nova) ?? []), median(rates.get(server) ?? [])];
   console.log(`| ${name} | ${server.isModern ? 2026 : 2025} | ${its.toFixed(0)} | ${(own / its).toFixed(2)} |`);
@@ -102,7 +111,10 @@ for (let part = 0; part < 10; part++) {
 console.log(`\nResident MB after each 10,000 of 100,000 calls: ${sizes.join(", ")}`);
 
 async function visit(n: number): Promise<void> {
-  const client = new Client({ name: "bench", version: "1.0.0" }, { versionNegotiation: { mode: n % 2 ? "auto" : "legacy" } });
+  const client = new Client(
+    { name: "bench", version: "1.0.0" },
+    { versionNegotiation: { mode: n % 2 ? "auto" : "legacy" } },
+  );
   await client.connect(new StreamableHTTPClientTransport(new URL(nova.url)));
   for (let call = 0; call < 20; call++) {
     const text = `${n} ${call}`;
@@ -118,7 +130,8 @@ console.log(`200 SDK clients at once, half of each revision, 20 calls each: ${fa
 const sessions: unknown[] = [];
 const opening = { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "bench", version: "1" } };
 await repeat(2000, async () => sessions.push((await send(nova, "initialize", opening)).session));
-const isAlive = async (id: unknown): Promise<boolean> => (await send(nova, "ping", {}, { "mcp-session-id": id })).status === 200;
+const isAlive = async (id: unknown): Promise<boolean> =>
+  (await send(nova, "ping", {}, { "mcp-session-id": id })).status === 200;
 if (!(await isAlive(sessions.at(-1)))) throw new Error("No session was opened.");
 await sleep(SESSION_IDLE_MS + 1000);
 let alive = 0;

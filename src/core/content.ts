@@ -14,7 +14,8 @@ export interface Parts {
 const TYPES = new Set(["text", "image", "audio", "resource", "resource_link"]);
 
 export function hasParts(output: unknown): output is Parts {
-  const { content, structuredContent: _, ...rest } = (output ?? {}) as Partial<Parts>;
+  if (typeof output !== "object" || output === null) return false;
+  const { content, structuredContent: _, ...rest } = output as Partial<Parts>;
   return Array.isArray(content) && content.every((part) => TYPES.has(part?.type)) && Object.keys(rest).length === 0;
 }
 

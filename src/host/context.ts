@@ -11,6 +11,7 @@ import {
   type Tool,
   ToolFailure,
 } from "../core/tool.ts";
+import type { Cancellation } from "./cancellation.ts";
 import { declarations, resolve } from "./catalogue.ts";
 import { answerTo, type Host, ifCutShort, recordStart, type Scope } from "./scope.ts";
 
@@ -21,9 +22,26 @@ export class DeniedError extends NovaError {
 /** Registered, so that an agent made with one copy of the package runs under the gate of another. */
 const INSIDE = Symbol.for("nova.inside");
 
+const SIGNAL = Symbol("signal");
+
+type Inside = Host & { key: string };
+
+interface Hidden {
+  [INSIDE]: () => Inside;
+  [SIGNAL]: () => AbortSignal;
+}
+
+/** One getter for all contexts. V8 keeps an object's own getter, and all that it closes over, until a full collection. */
+const LAZY_SIGNAL = {
+  enumerable: true,
+  get(this: Hidden): AbortSignal {
+    return this[SIGNAL]();
+  },
+};
+
 /** The run that a tool is in, and the key of its call. */
-export function insideOf(context: Context): Host & { key: string } {
-  return (context as Context & { [INSIDE]: Host & { key: string } })[INSIDE];
+export function insideOf(context: Context): Inside {
+  return (context as Context & Hidden)[INSIDE]();
 }
 
 export interface OpenContext {
@@ -35,12 +53,12 @@ export interface OpenContext {
 type Pass = (tool: Tool, input: unknown, key: string) => Promise<Outcome>;
 
 export function openContext(
-  scope: Scope & { signal: AbortSignal },
+  scope: Scope & { signal: Cancellation },
   owner: Tool,
   ownKey: string,
   pass: Pass,
 ): OpenContext {
-  const { host, signal } = scope;
+  const { host, signal: cancellation } = scope;
   const { journal } = host;
   const uses = new Map<string, number>();
   const underWay = new Set<Promise<unknown>>();
@@ -50,7 +68,7 @@ export function openContext(
   function keyFor(label: string, detail: unknown): string {
     // A tool may have caught the error that its pause threw. It gets no further all the same.
     if (pause) stop(pause);
-    signal.throwIfAborted();
+    if (cancellation.aborted) throw cancellation.signal.reason;
     const name = `${label.replaceAll("/", "_")}:${sha256(JSON.stringify(detail) ?? "").slice(0, 12)}`;
     uses.set(name, (uses.get(name) ?? 0) + 1);
     return `${ownKey}/${name}:${uses.get(name)}`;
@@ -90,7 +108,7 @@ export function openContext(
       );
     }
     const outcome = await pass(tool, input, key);
-    if (outcome.status === "cancelled") throw signal.reason;
+    if (outcome.status === "cancelled") throw cancellation.signal.reason;
     return outcome.status === "paused" ? stop(outcome.pause) : outcome;
   }
 
@@ -119,7 +137,7 @@ export function openContext(
       return value;
     } catch (error) {
       // The code around it may have caught this and taken another branch, which a replay must take too.
-      if (!pause && !signal.aborted) journal.record({ type: "step", key, error: messageOf(error) });
+      if (!pause && !cancellation.aborted) journal.record({ type: "step", key, error: messageOf(error) });
       throw error;
     }
   }
@@ -137,8 +155,9 @@ export function openContext(
     return values as Record<Name, HostResult>;
   }
 
-  const context: Context = {
-    signal,
+  const context: Omit<Context, "signal"> & Hidden = {
+    [SIGNAL]: () => cancellation.signal,
+    [INSIDE]: () => ({ ...host, key: ownKey }),
     caller: scope.identity,
     emit: (event) => scope.emit?.(event),
     progress: (message, done, total) => scope.emit?.({ type: "progress", message, done, total }),
@@ -155,10 +174,9 @@ export function openContext(
     // The answer may hold what the user typed for one server alone, so it is not logged.
     elicit: tracked(async (form) => scope.decide?.({ kind: "form", key: keyFor("form", form), ...form })),
   };
-  Object.defineProperty(context, INSIDE, { get: () => ({ ...host, key: ownKey }) });
 
   return {
-    context,
+    context: Object.defineProperty(context, "signal", LAZY_SIGNAL) as Context & Hidden,
     async close() {
       while (underWay.size > 0) await Promise.all(underWay);
       return pause;

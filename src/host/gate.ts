@@ -8,9 +8,9 @@ import type { Origin, RunLog, StoredRun } from "../runs/log.ts";
 import { openRunLog } from "../runs/open.ts";
 import { declarations, resolve } from "./catalogue.ts";
 import { pass } from "./pass.ts";
-import type { Caller } from "./scope.ts";
+import type { Caller, LightCaller } from "./scope.ts";
 
-export type { Caller };
+export type { Caller, LightCaller };
 
 /** An outcome, with the id of its run where one was stored. */
 export type Result<Output = unknown> = Outcome<Output> & { run?: string };
@@ -48,7 +48,7 @@ export class Gate {
     return this.#tools().some((tool) => tool.name === name);
   }
 
-  async call(name: string, input: unknown, caller: Caller = {}): Promise<Result> {
+  async call(name: string, input: unknown, caller: LightCaller = {}): Promise<Result> {
     const tool = resolve(this.#tools(), name);
     const journal = new Journal({ tool: tool.name, input, origin: this.#origin, owner: caller.identity }, () =>
       this.log(),
@@ -60,7 +60,7 @@ export class Gate {
    * Answers the pause that `run` was read with or, with no answer, goes on with a run whose process died. If someone
    * else has done so since, nothing runs.
    */
-  async resume(run: StoredRun, answer: Answer | undefined, caller: Caller = {}): Promise<Result> {
+  async resume(run: StoredRun, answer: Answer | undefined, caller: LightCaller = {}): Promise<Result> {
     const tool = resolve(this.#tools(), run.tool);
     const log = await this.log();
     const isClaimed =
@@ -94,21 +94,22 @@ export class Gate {
     return servedFor?.policy ? [...this.#policies, servedFor.policy] : this.#policies;
   }
 
-  async #run(tool: Tool, input: unknown, journal: Journal, caller: Caller): Promise<Result> {
+  async #run(tool: Tool, input: unknown, journal: Journal, caller: LightCaller): Promise<Result> {
     const host = {
       settings: this.#settings,
       journal,
       meter: new Meter(this.#settings.budgetUsd),
       log: () => this.log(),
     };
-    caller.onStart?.(() => journal.store());
+    const { identity, signal, emit, decide, onStart } = caller;
+    onStart?.(() => journal.store());
     const outcome = await pass(
-      { ...caller, host, policies: this.#policiesFor(tool) },
+      { identity, signal, emit, decide, host, policies: this.#policiesFor(tool) },
       tool,
       input,
       tool.name.replaceAll("/", "_"),
     );
     await journal.end(outcome);
-    return { ...outcome, run: journal.id };
+    return { run: journal.id, ...outcome };
   }
 }

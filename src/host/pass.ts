@@ -1,9 +1,9 @@
 // The way of one tool call through the gate.
-import { setMaxListeners } from "node:events";
 import { messageOf, UsageError } from "../core/errors.ts";
 import type { Event } from "../core/event.ts";
 import { describeIssues } from "../core/schema.ts";
 import { type Outcome, type Pause, type Tool, ToolFailure } from "../core/tool.ts";
+import { Cancellation } from "./cancellation.ts";
 import { DeniedError, openContext } from "./context.ts";
 import { Deadline } from "./deadline.ts";
 import { decide, timeoutFor } from "./policy.ts";
@@ -95,10 +95,7 @@ async function seekApproval(scope: Scope, { name }: Tool, pause: Pause): Promise
 /** Ends when the tool does, or at once on the deadline or a cancellation, which the tool's signal passes on. */
 function runInTime(scope: Scope, tool: Tool, input: unknown, key: string): Promise<Outcome> {
   return new Promise((resolve, reject) => {
-    const controller = new AbortController();
-    const { signal } = controller;
-    // A tool may hand its signal to any number of requests.
-    setMaxListeners(Number.POSITIVE_INFINITY, signal);
+    const signal = new Cancellation();
     const deadline = new Deadline(timeoutFor(scope.policies, tool) ?? DEFAULT_TIMEOUT_MS, (reason) =>
       stop({ status: "failed", error: `${tool.name}: ${reason}` }),
     );
@@ -112,7 +109,7 @@ function runInTime(scope: Scope, tool: Tool, input: unknown, key: string): Promi
     function stop(outcome: Outcome): void {
       release();
       resolve(outcome);
-      controller.abort();
+      signal.abort();
     }
     function emit(event: Event): void {
       if (signal.aborted) return;
@@ -122,7 +119,8 @@ function runInTime(scope: Scope, tool: Tool, input: unknown, key: string): Promi
     const ask = scope.decide;
     const policies = tool.inner?.policy ? [...scope.policies, tool.inner.policy] : scope.policies;
     const inside = {
-      ...scope,
+      host: scope.host,
+      identity: scope.identity,
       signal,
       emit,
       policies,
@@ -132,7 +130,7 @@ function runInTime(scope: Scope, tool: Tool, input: unknown, key: string): Promi
   });
 }
 
-async function run(scope: Scope & { signal: AbortSignal }, tool: Tool, input: unknown, key: string): Promise<Outcome> {
+async function run(scope: Scope & { signal: Cancellation }, tool: Tool, input: unknown, key: string): Promise<Outcome> {
   const { context, close } = openContext(scope, tool, key, (inner, innerInput, innerKey) =>
     pass(scope, inner, innerInput, innerKey),
   );

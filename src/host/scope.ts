@@ -5,6 +5,7 @@ import type { Answer, Pause } from "../core/tool.ts";
 import type { Meter } from "../models/meter.ts";
 import type { Journal } from "../runs/journal.ts";
 import type { RunLog } from "../runs/log.ts";
+import type { Cancellation } from "./cancellation.ts";
 
 /** The entrance that a call came in by. */
 export interface Caller {
@@ -18,6 +19,9 @@ export interface Caller {
   onStart?: (id: () => Promise<string>) => void;
 }
 
+/** A server's caller need not make a real signal. */
+export type LightCaller = Omit<Caller, "signal"> & Pick<Scope, "signal">;
+
 /** What Nova's own agents need of the run that they are in. It holds the keys, so it is no part of Context. */
 export interface Host {
   settings: Settings;
@@ -27,7 +31,8 @@ export interface Host {
 }
 
 /** All that surrounds one call. */
-export interface Scope extends Caller {
+export interface Scope extends Omit<Caller, "signal" | "onStart"> {
+  signal?: AbortSignal | Cancellation;
   host: Host;
   /** The user's, then that of each agent or chain that the call is inside. */
   policies: Policy[];

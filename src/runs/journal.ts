@@ -4,11 +4,15 @@ import type { Entry, RunHead, RunLog, StoredRun } from "./log.ts";
 
 type Undated<T> = T extends unknown ? Omit<T, "at"> : never;
 
+const dated = (entry: Undated<Entry>, time: number): Entry => ({ ...entry, at: new Date(time).toISOString() });
+
 /** One run's entries. They stay in memory until `store`, so a run that only reads never touches the log. */
 export class Journal {
   readonly #head: RunHead;
   readonly #openLog: () => Promise<RunLog>;
-  readonly #entries = new Map<string, Entry>();
+  readonly #entries = new Map<string, Undated<Entry>>();
+  /** What is not in the log yet, with its time. */
+  readonly #unstored: [Undated<Entry>, number][] = [];
   #log?: RunLog;
   #id = "";
   #outcome?: Outcome;
@@ -31,15 +35,15 @@ export class Journal {
     return this.#log && this.#id;
   }
 
-  recall<Type extends Entry["type"]>(type: Type, key: string): Extract<Entry, { type: Type }> | undefined {
-    return this.#entries.get(`${type} ${key}`) as Extract<Entry, { type: Type }> | undefined;
+  recall<Type extends Entry["type"]>(type: Type, key: string): Undated<Extract<Entry, { type: Type }>> | undefined {
+    return this.#entries.get(`${type} ${key}`) as Undated<Extract<Entry, { type: Type }>> | undefined;
   }
 
-  record(undated: Undated<Entry>): void {
+  record(entry: Undated<Entry>): void {
     // A tool that was cancelled may still be winding down, when the run may be another's and the log closed.
     if (this.#outcome) return;
-    const entry = { ...undated, at: new Date().toISOString() };
-    this.#log?.append(this.#id, entry);
+    if (this.#log) this.#log.append(this.#id, dated(entry, Date.now()));
+    else this.#unstored.push([entry, Date.now()]);
     this.#keep(entry);
   }
 
@@ -49,7 +53,7 @@ export class Journal {
     if (this.#log) return this.#id;
     this.#id = process.getBuiltinModule("node:crypto").randomBytes(12).toString("hex");
     log.create(this.#id, this.#head);
-    for (const entry of this.#entries.values()) log.append(this.#id, entry);
+    for (const [entry, time] of this.#unstored) log.append(this.#id, dated(entry, time));
     if (this.#outcome) log.end(this.#id, this.#outcome);
     this.#log = log;
     return this.#id;
@@ -69,7 +73,7 @@ export class Journal {
     }
   }
 
-  #keep(entry: Entry): void {
+  #keep(entry: Undated<Entry>): void {
     this.#entries.set(`${entry.type} ${entry.key}`, entry);
   }
 }

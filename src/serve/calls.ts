@@ -2,7 +2,8 @@
 import { NovaError } from "../core/errors.ts";
 import type { Event, ItemEvent } from "../core/event.ts";
 import type { Answer, Declaration } from "../core/tool.ts";
-import { type Caller, type Gate, NotWaitingError, type Result } from "../host/gate.ts";
+import { Cancellation } from "../host/cancellation.ts";
+import { type Gate, type LightCaller, NotWaitingError, type Result } from "../host/gate.ts";
 import type { StoredRun } from "../runs/log.ts";
 import { updateFor } from "./progress.ts";
 
@@ -32,7 +33,7 @@ interface Call {
   progress(): string | undefined;
   /** What it can be found by: its run id, and an idempotent tool's arguments. */
   keys: string[];
-  controller: AbortController;
+  cancellation: Cancellation;
   items: Map<string, ItemEvent>;
   waiters: Set<Waiter>;
 }
@@ -58,11 +59,16 @@ export class Calls {
   }
 
   /** The same call of an idempotent tool, by the same caller, joins the one that is under way. */
-  call({ name, idempotent }: Declaration, input: object, caller: Caller, waiter: Waiter): Promise<Result | Unfinished> {
+  call(
+    { name, idempotent }: Declaration,
+    input: object,
+    caller: LightCaller,
+    waiter: Waiter,
+  ): Promise<Result | Unfinished> {
     const key = idempotent && JSON.stringify([caller.identity, name, Object.entries(input).sort()]);
     const joined = key && this.#byKey.get(key);
     if (joined) return this.#wait(joined, waiter);
-    const call = this.#start((own) => this.gate.call(name, input, { ...caller, ...own }), Boolean(key));
+    const call = this.#start((own) => this.gate.call(name, input, Object.assign(own, caller)), Boolean(key));
     if (key) this.#file(call, key);
     return this.#wait(call, waiter);
   }
@@ -110,7 +116,7 @@ export class Calls {
   /** Stops a run that is paused, or that this process has. */
   async cancel(id: string): Promise<void> {
     const call = this.#byKey.get(id);
-    call?.controller.abort();
+    call?.cancellation.abort();
     await call?.result;
     (await this.gate.log()).withdraw(id);
   }
@@ -119,15 +125,15 @@ export class Calls {
   async close(): Promise<void> {
     this.#isClosed = true;
     const calls = [...this.#running];
-    for (const { controller } of calls) controller.abort();
+    for (const { cancellation } of calls) cancellation.abort();
     await Promise.allSettled(calls.map(({ result }) => result));
   }
 
-  #start(begin: (caller: Caller) => Promise<Result>, isJoinable = false): Call {
+  #start(begin: (caller: LightCaller) => Promise<Result>, isJoinable = false): Call {
     if (this.#isClosed) throw new NovaError("The server is stopping. Try again shortly.");
     if (this.#running.size >= this.#most)
       throw new NovaError(`The server is at its limit of ${this.#most} calls at once. Try again shortly.`);
-    const controller = new AbortController();
+    const cancellation = new Cancellation();
     const items: Call["items"] = new Map();
     const waiters: Call["waiters"] = new Set();
     let latest: string | undefined;
@@ -140,8 +146,8 @@ export class Calls {
     const onStart = (id: Call["id"]): void => {
       store = id;
     };
-    const result = begin({ signal: controller.signal, emit, onStart });
-    const call = { result, id: () => store(), progress: () => latest, keys: [], controller, items, waiters };
+    const result = begin({ signal: cancellation, emit, onStart });
+    const call = { result, id: () => store(), progress: () => latest, keys: [], cancellation, items, waiters };
     this.#running.add(call);
     const settle = (isWorthKeeping: boolean): void => {
       this.#running.delete(call);
@@ -171,7 +177,7 @@ export class Calls {
       call.waiters.delete(waiter);
       if (call.waiters.size > 0) return;
       this.#forget(call);
-      call.controller.abort();
+      call.cancellation.abort();
     };
     call.waiters.add(waiter);
     signal.addEventListener("abort", cancel);

@@ -1,5 +1,5 @@
 // A server definition as MCP. It uses the SDK's low-level Server, as the gate already resolves and validates calls.
-import { type McpRequestContext, Server } from "@modelcontextprotocol/server";
+import { type McpRequestContext, Server, type Transport } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import type { ServerDefinition } from "../core/server.ts";
 import type { Calls } from "./calls.ts";
@@ -10,6 +10,23 @@ import { callTool, type Service } from "./tool-call.ts";
 
 /** A 2025 client is asked within one request, and a long run may have many questions. */
 const MOST_QUESTIONS = 1000;
+
+/** The SDK makes an error at every close, in case a request is waiting. Its stack trace is a twentieth of a quick call. */
+class QuickServer extends Server {
+  override async connect(transport: Transport): Promise<void> {
+    await super.connect(transport);
+    const { onclose } = transport;
+    transport.onclose = () => {
+      const { stackTraceLimit } = Error;
+      Error.stackTraceLimit = 0;
+      try {
+        onclose?.();
+      } finally {
+        Error.stackTraceLimit = stackTraceLimit;
+      }
+    };
+  }
+}
 
 /** A factory of servers, one for each connection or stateless request, that speaks both protocol eras. */
 export function mcpFactory(
@@ -56,7 +73,7 @@ export function mcpFactory(
       logging: {},
       ...(isModern && { extensions: { [TASKS]: {} } }),
     };
-    const server = new Server(
+    const server = new QuickServer(
       { name, version },
       { capabilities, instructions, inputRequired: { maxRounds: MOST_QUESTIONS } },
     );
