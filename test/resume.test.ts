@@ -1,7 +1,10 @@
+import { execFile } from "node:child_process";
 import { rmSync } from "node:fs";
 import path from "node:path";
+import { promisify } from "node:util";
 import { expect, test } from "vitest";
-import { call, clientOf, post, serveHttp, shop, textOf, YES } from "./support/serving.ts";
+import { call, clientOf, post, SHOP, serveHttp, shop, textOf, YES } from "./support/serving.ts";
+import { NOVA } from "./support/workspace.ts";
 
 const LIBRARY = new URL("../dist/index.js", import.meta.url);
 const resultOf = async (url, params) => (await (await post(url, "tools/call", params)).json()).result;
@@ -122,4 +125,16 @@ test("a pause that cannot be stored says so", async () => {
     expect.stringContaining("pause could not be stored"),
     [],
   ]);
+});
+
+test("a package's chain is served, and resumed from another folder", async () => {
+  const { work, writes } = await shop();
+  work.write({
+    "node_modules/@acme/shop/package.json": '{ "name": "@acme/shop", "type": "module", "exports": "./index.js" }',
+    "node_modules/@acme/shop/index.js": SHOP.replace("nova-agent", LIBRARY),
+  });
+  const { run } = (await call(await clientOf([work, "@acme/shop:steps"]), "steps", { input: "A1" })).structuredContent;
+  const elsewhere = { cwd: path.dirname(work.cwd), env: { NOVA_HOME: "home" } };
+  const { stdout } = await promisify(execFile)(process.execPath, [NOVA, "resume", run, "--approve"], elsewhere);
+  expect([stdout, writes().at(-1)]).toEqual(["All done.\n", "refund A1"]);
 });

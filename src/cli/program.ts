@@ -134,6 +134,7 @@ export function program(): Command {
     .description("be an MCP server for another host")
     .argument("[target...]", "what to serve: research (the default), folders to search, or FILE:EXPORT")
     .addOption(new Option("--transport <kind>", "how the host connects").choices(["stdio", "http"]).default("stdio"))
+    .option("--compact", "research as four tools, for a host with no folder at hand")
     .option("--name <name>", "the name of an agent's or a chain's tool")
     .option("--expose-tools", "list an agent's own tools too")
     .option("--expose-knowledge", "list an agent's knowledge bases as resources")

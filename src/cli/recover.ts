@@ -1,4 +1,6 @@
 // Finds the agent, chain or server of a stored run again.
+import { existsSync } from "node:fs";
+import path from "node:path";
 import type { LibraryOrigin } from "../agent/direct.ts";
 import type { Settings } from "../config/settings.ts";
 import { definitionsIn } from "../core/defined.ts";
@@ -9,6 +11,12 @@ import { definitionOf } from "../serve/targets.ts";
 import { loadExport, loadModule } from "./load-export.ts";
 import { type ResearchOrigin, researchSetup } from "./research-setup.ts";
 import { settingsFrom } from "./settings.ts";
+
+/** Goes to the folder where a run began, so that its module's relative paths mean what they meant then. */
+export function returnTo(folder: string): void {
+  if (process.env.NOVA_HOME) process.env.NOVA_HOME = path.resolve(process.env.NOVA_HOME);
+  if (existsSync(folder)) process.chdir(folder);
+}
 
 async function settingsOf({ origin }: StoredRun): Promise<Settings> {
   if (origin.module !== "library") {
@@ -24,14 +32,12 @@ async function targetOf({ id, origin, tool }: StoredRun, named?: string): Promis
   const advice = `Name it: nova resume ${id} --agent FILE:EXPORT`;
   if (!named && !file) throw new UsageError(`Run ${id} does not say where ${name} is defined. ${advice}`);
   const here = process.cwd();
+  returnTo(cwd);
   let exported: unknown;
   const found = await definitionsIn(name, async () => {
     try {
-      exported = named ? await loadExport(named, here) : undefined;
-      if (named) return;
-      // Its relative paths mean what they meant when the run began.
-      process.chdir(cwd);
-      await loadModule(file ?? "", cwd);
+      if (named) exported = await loadExport(named, here);
+      else await loadModule(file ?? "", cwd);
     } catch (error) {
       throw named
         ? error

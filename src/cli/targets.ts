@@ -10,6 +10,7 @@ import type { SetupFlags } from "./research-setup.ts";
 
 export interface TargetFlags extends SetupFlags {
   transport?: string;
+  compact?: boolean;
   name?: string;
   exposeTools?: boolean;
   exposeKnowledge?: boolean;
@@ -41,6 +42,13 @@ async function loadAll(modules: string[], flags: TargetFlags, cwd: string): Prom
   return definitions;
 }
 
+async function researchFor(setup: Setup, flags: TargetFlags): Promise<ServerDefinition> {
+  if (!flags.compact) return researchServer(setup);
+  // A desktop host starts its servers in any folder, so the working one is no place to write.
+  const root = flags.root ? setup.root : path.join(setup.settings.places.data, "research");
+  return (await import("../research/compact.ts")).compactServer({ ...setup, root });
+}
+
 export async function openTargets(targets: string[], given: Setup, flags: TargetFlags, cwd: string): Promise<Targets> {
   const setup = { ...given, confined: flags.transport === "http" };
   const others = targets.filter((target) => target !== "research");
@@ -51,7 +59,8 @@ export async function openTargets(targets: string[], given: Setup, flags: Target
   const loaded = await loadAll(modules, flags, cwd);
   const folders =
     names.length > 0 ? (await import("./folder-targets.ts")).serveFolders(names, setup.settings, cwd) : undefined;
-  const research = others.length === 0 || targets.includes("research") ? researchServer(setup) : undefined;
+  const hasResearch = flags.compact || others.length === 0 || targets.includes("research");
+  const research = hasResearch ? await researchFor(setup, flags) : undefined;
   return {
     definition: combined([loaded, research ?? [], folders?.definition ?? []].flat()),
     prepare: () => folders?.prepare(),

@@ -48,6 +48,8 @@ export interface Tool<Input = unknown, Output = unknown> extends Declaration<Inp
   };
   /** It is served on behalf of an agent or a server, whose policy holds for it. `primary` is that agent's tool. */
   servedFor?: { primary?: string; policy?: Policy };
+  /** The tool that collects its runs over MCP, where it does not do so itself. That one takes `run`. */
+  followedBy?: string;
   /** What it searches. It is published only where an agent's author asks. */
   knowledge?: Resource;
 }

@@ -36,7 +36,13 @@ export function mcpFactory(
 ): (context: McpRequestContext) => Server {
   const { name, version, tools, resourceTemplates, prompts } = describe(definition, calls.gate);
   const { resources, instructions } = definition;
-  const service = { calls, isLocal, tools: new Map(definition.tools.map((tool) => [servedName(tool), tool])) };
+  const followed = new Map(definition.tools.flatMap((tool) => (tool.followedBy ? [[tool.followedBy, tool]] : [])));
+  const service = {
+    calls,
+    isLocal,
+    followed,
+    tools: new Map(definition.tools.map((tool) => [servedName(tool), tool])),
+  };
   const isWatched = resources.some(({ watch }) => watch);
   const params = z.looseObject({ taskId: z.string() });
 

@@ -25,7 +25,7 @@ export function failure(text: string, output?: unknown): CallToolResult {
 }
 
 const callAgain = (tool: Tool, run?: string): string =>
-  `call ${servedName(tool)} again with "${runArgumentOf(tool)}": "${run}"`;
+  `call ${tool.followedBy ?? `${servedName(tool)} again`} with "${runArgumentOf(tool)}": "${run}"`;
 
 function soFar(tool: Tool, { run, items }: Unfinished): object {
   const ended = items.filter(({ status }) => status !== "started");

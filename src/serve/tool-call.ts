@@ -25,6 +25,8 @@ export interface Service {
   calls: Calls;
   /** By the names that they are served under. */
   tools: Map<string, Tool>;
+  /** By the names of the tools that follow them. */
+  followed: Map<string, Tool>;
   /** The client started this process, so it is the user's own. */
   isLocal: boolean;
 }
@@ -146,9 +148,17 @@ export async function callTool(
   params: CallToolRequest["params"],
   exchange: Exchange,
 ): Promise<CallToolResult | InputRequiredResult> {
-  const tool = service.tools.get(params.name);
-  if (!tool) throw new ProtocolError(INVALID_PARAMS, `There is no tool named ${params.name}.`);
+  const named = service.tools.get(params.name);
+  if (!named) throw new ProtocolError(INVALID_PARAMS, `There is no tool named ${params.name}.`);
+  const tool = service.followed.get(named.name) ?? named;
   try {
+    if (tool !== named) {
+      // A tool that only follows another's runs has nothing to do, but the policy holds for it too.
+      const passed = await service.calls.gate.call(named.name, params.arguments, {
+        identity: identityOf(exchange.context),
+      });
+      if (passed.status !== "done") return toolResult(named, undefined, passed);
+    }
     const { result, input, isDismissed } = await reach(service, tool, params.arguments ?? {}, exchange);
     if (result.status === "paused" && !isDismissed && mayAnswer(service, tool, result.pause, exchange)) {
       const { run = "", pause } = result;

@@ -8,7 +8,7 @@ import type { StoredRun } from "../../runs/log.ts";
 import { divertStdout } from "../../serve/stdout.ts";
 import { exitSoon } from "../exit.ts";
 import type { HostOrigin } from "../hosting.ts";
-import { recover } from "../recover.ts";
+import { recover, returnTo } from "../recover.ts";
 import { type ResearchOrigin, researchSetup } from "../research-setup.ts";
 import { drive, reportResult } from "../run.ts";
 import { findRun, withRunLog } from "../stored-run.ts";
@@ -48,13 +48,15 @@ const resumeDefined: Resume = async (stored, answer, { agent, json }) => {
 const RESUMERS: Record<string, Resume> = {
   async research(stored, answer, { json }) {
     const { cwd, flags, targets = ["research"] } = (stored.origin as ResearchOrigin).options;
+    returnTo(cwd);
     const setup = await researchSetup(flags, cwd);
     const output = divertStdout();
     const served = await openTargets(targets, setup, flags, cwd);
     const tools = [...served.definition.tools, workflow(setup)];
     const result = await resumeWith(tools, setup.settings, stored, answer).finally(served.close);
     output.restore();
-    return stored.tool === "research" ? reportResearch(result, { ...flags, json }) : reportResult(result, json);
+    const isWorkflow = stored.tool === "research" && !("compact" in flags);
+    return isWorkflow ? reportResearch(result, { ...flags, json }) : reportResult(result, json);
   },
   async chat(stored, answer, { agent, json }) {
     const { answerOnce } = await import("./chat.ts");

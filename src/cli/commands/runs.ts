@@ -27,7 +27,8 @@ function entryLine(entry: Entry): string[] {
 
 function details(run: StoredRun, entries: Entry[]): string {
   const waiting = run.outcome?.status === "paused" ? [howToAnswer(run.id, run.outcome.pause)] : [];
-  return [row(run), ...entries.flatMap(entryLine), ...waiting].join("\n");
+  const caller = run.owner ? [`  for ${oneLine(run.owner)}`] : [];
+  return [row(run), ...caller, ...entries.flatMap(entryLine), ...waiting].join("\n");
 }
 
 export async function run(id: string | undefined, { json, limit }: RunsFlags): Promise<number> {
