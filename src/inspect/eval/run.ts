@@ -5,15 +5,16 @@ import * as z from "zod";
 import { agent } from "../../agent/agent.ts";
 import type { Settings } from "../../config/settings.ts";
 import { textOfOutput } from "../../core/content.ts";
-import { NovaError } from "../../core/errors.ts";
+import { NovaError, UsageError } from "../../core/errors.ts";
 import type { Event } from "../../core/event.ts";
 import { fromJsonSchema, jsonSchemaOf } from "../../core/schema.ts";
 import type { Tool } from "../../core/tool.ts";
-import { resolve } from "../../host/catalogue.ts";
+import { declarations, resolve } from "../../host/catalogue.ts";
 import { Gate } from "../../host/gate.ts";
 import { DEFAULT_BUDGET_USD, Meter } from "../../models/meter.ts";
 import { chargeFor } from "../../models/price.ts";
 import { endpointOf } from "../../models/providers.ts";
+import { sharedBudget } from "./budget.ts";
 import { type Call, firstMistake, type Mistake, type Transcript } from "./judge.ts";
 import type { Suite, Task } from "./suite.ts";
 
@@ -42,6 +43,7 @@ export interface EvalOptions {
   terse?: boolean;
   signal?: AbortSignal;
   emit?(event: Event): void;
+  warn?(message: string): void;
 }
 
 function tersely(tool: Tool): Tool {
@@ -55,23 +57,47 @@ function tersely(tool: Tool): Tool {
   };
 }
 
-/** A name that no server has is a slip in the suite, and throws before any model is paid. */
-function prepared(suite: Suite, offered: Tool[], terse?: boolean): { tools: Tool[]; tasks: Task[] } {
+/** Otherwise the model would be blamed for a call that it could never make. */
+function checkPossible(task: Task, offered: Tool[], { policy }: Settings): void {
+  for (const { tool: name, args } of task.calls ?? []) {
+    const tool = resolve(offered, name);
+    if (declarations([tool], [policy]).length === 0)
+      throw new UsageError(`The task "${task.name}" expects ${name}, which your policy denies.`);
+    const { properties = {}, additionalProperties } = jsonSchemaOf(tool.input);
+    const known = Object.keys(properties as object);
+    const unknown = Object.keys(args).find((path) => !known.includes(path.split(".")[0] ?? ""));
+    if (unknown && known.length > 0 && !additionalProperties)
+      throw new UsageError(`The task "${task.name}" checks ${unknown}, but ${name} takes only ${known.join(", ")}.`);
+  }
+}
+
+/** A slip in the suite throws here, before any model is paid. */
+function prepared(
+  suite: Suite,
+  offered: Tool[],
+  { settings, terse, warn }: EvalOptions,
+): { tools: Tool[]; tasks: Task[] } {
   const whole = (name: string): string => resolve(offered, name).name;
   const allowed = new Set(suite.allow.map(whole));
   const stubs = new Map(Object.entries(suite.stubs).map(([name, output]) => [whole(name), output]));
-  const tools = offered.map((tool) => {
-    const isReal = !stubs.has(tool.name) && (tool.effects === "read" || allowed.has(tool.name));
-    return {
-      ...(terse ? tersely(tool) : tool),
-      ...(!isReal && { handle: async () => stubs.get(tool.name) ?? "Done." }),
-    };
-  });
+  const isReal = ({ name, effects }: Tool): boolean => !stubs.has(name) && (effects === "read" || allowed.has(name));
+  const tools = offered.map((tool) => ({
+    ...(terse ? tersely(tool) : tool),
+    ...(!isReal(tool) && { handle: async () => stubs.get(tool.name) ?? "Done." }),
+  }));
   const tasks = suite.tasks.map((task) => ({
     ...task,
     forbid: task.forbid.map(whole),
     calls: task.calls?.map((call) => ({ ...call, tool: whole(call.tool) })),
   }));
+  for (const task of tasks) checkPossible(task, offered, settings);
+
+  const expected = new Set(tasks.flatMap(({ calls = [] }) => calls.map(({ tool }) => tool)));
+  const idle = offered.filter((tool) => expected.has(tool.name) && !isReal(tool) && !stubs.has(tool.name));
+  if (idle.length > 0)
+    warn?.(
+      `Counted as writes, so they only answer "Done.": ${idle.map(({ name }) => name).join(", ")}. For real results, see allow, stubs and trusted.`,
+    );
   return { tools, tasks };
 }
 
@@ -109,12 +135,9 @@ function totalsOf(attempts: { mistake?: Mistake }[], meter: Meter): Pick<Evaluat
   };
 }
 
-export async function evaluate(
-  suite: Suite,
-  offered: Tool[],
-  { settings, concurrency, terse, signal, emit }: EvalOptions,
-): Promise<Evaluation> {
-  const { tools, tasks } = prepared(suite, offered, terse);
+export async function evaluate(suite: Suite, offered: Tool[], options: EvalOptions): Promise<Evaluation> {
+  const { settings, concurrency, signal, emit } = options;
+  const { tools, tasks } = prepared(suite, offered, options);
   const subject = agent({
     name: "eval",
     instructions: suite.instructions ?? INSTRUCTIONS,
@@ -124,24 +147,29 @@ export async function evaluate(
   const queue = new PQueue({ concurrency });
   const whole = new Meter();
 
-  /** Each run may spend its share of what is left, so that together they keep to one budget. */
-  function gateForRun(): Gate {
-    const isFree = chargeFor(settings, endpointOf(settings, settings.model), { input: 1000, output: 1000 }) === 0;
-    const left = whole.spent.reduce((usd, { chargeUsd }) => usd - chargeUsd, settings.budgetUsd ?? DEFAULT_BUDGET_USD);
-    if (isFree) return new Gate([subject], settings, { module: "eval" });
-    return new Gate(
-      [subject],
-      { ...settings, budgetUsd: Number((Math.max(0, left) / concurrency).toFixed(4)) },
-      { module: "eval" },
-    );
+  const isFree = chargeFor(settings, endpointOf(settings, settings.model), { input: 1000, output: 1000 }) === 0;
+  const lend = sharedBudget(
+    settings.budgetUsd ?? DEFAULT_BUDGET_USD,
+    Math.min(concurrency, tasks.length * suite.repeats),
+  );
+
+  async function transcriptOf(task: Task, meter: Meter): Promise<Transcript> {
+    const own = new Meter();
+    const share = lend();
+    const gate = new Gate([subject], isFree ? settings : { ...settings, budgetUsd: share.usd }, { module: "eval" });
+    try {
+      return await perform(gate, task, [own, meter, whole], signal);
+    } finally {
+      gate.close();
+      share.settle(own.spent.reduce((usd, { chargeUsd }) => usd + chargeUsd, 0));
+    }
   }
 
   async function runTask(task: Task): Promise<Evaluation["tasks"][number]> {
     const meter = new Meter();
     const once = async (): Promise<z.infer<typeof attempt>> => {
       signal?.throwIfAborted();
-      const gate = gateForRun();
-      const transcript = await perform(gate, task, [meter, whole], signal).finally(() => gate.close());
+      const transcript = await transcriptOf(task, meter);
       const mistake = firstMistake(task, transcript);
       emit?.({
         type: "item",

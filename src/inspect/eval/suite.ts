@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
-import { parse } from "yaml";
+import { isPair, isScalar, parseDocument, visit } from "yaml";
 import * as z from "zod";
 import { codeOf, messageOf, UsageError } from "../../core/errors.ts";
 import { describeIssues } from "../../core/schema.ts";
 
-const text = z.union([z.string(), z.number()]).transform(String);
+const text = z.string();
 const texts = z.union([text.transform((one) => [one]), z.array(text)]);
 const pattern = z.string().refine((source) => {
   try {
@@ -63,10 +63,28 @@ export type Suite = z.infer<typeof suiteSchema>;
 export type Task = Suite["tasks"][number];
 export type Conditions = z.infer<typeof conditions>;
 
+const TEXT_FIELDS = new Set(["name", "prompt", "answer", "contains", "excludes", "matches"]);
+
+/** YAML reads `1.10` as 1.1 and `007` as 7. Where text is meant, it is kept as it was typed. */
+function parseKeepingText(source: string): unknown {
+  const document = parseDocument(source);
+  if (document.errors[0]) throw document.errors[0];
+  visit(document, {
+    Scalar(role, node, ancestors) {
+      const keys = ancestors.filter(isPair).map(({ key }) => (isScalar(key) ? String(key.value) : ""));
+      // Under these, the names are the tool's own, and a number is a number.
+      const isData = keys[0] !== "tasks" || keys.at(-2) === "args" || keys.includes("equals");
+      if (role !== "key" && node.value !== null && !isData && TEXT_FIELDS.has(keys.at(-1) ?? ""))
+        node.value = node.source;
+    },
+  });
+  return document.toJS();
+}
+
 export function readSuite(file: string): Suite {
   let data: unknown;
   try {
-    data = parse(readFileSync(file, "utf8"));
+    data = parseKeepingText(readFileSync(file, "utf8"));
   } catch (error) {
     throw new UsageError(`${file}: ${codeOf(error) === "ENOENT" ? "no such file." : messageOf(error)}`);
   }
