@@ -69,7 +69,8 @@ test.each([
     { Note: [note, get(104)] },
     { ...suite, tasks: [{ prompt: "Note", calls: ["add_internal_note"] }] },
   );
-  expect((await work.nova("eval", "suite.yaml")).code).toBe(0);
+  const { code, stderr } = await work.nova("eval", "suite.yaml");
+  expect([code, stderr.includes('only answer "Done."')]).toEqual([0, notes.length === 0]);
   expect(JSON.parse(resultsOf(requests.at(-1))[1]).notes).toEqual(notes);
 });
 
@@ -147,4 +148,16 @@ test("the example servers work: structured recipes, ticket resources, and arXiv 
   chat.child.stdin.end("Compare @tool_use with @tickets://104\n/prompt handover ticket_id=105\n");
   await chat;
   expect(JSON.stringify(model.requests.at(-1).messages)).toMatch(/teach themselves.*CSV export.*hand-over.*Dogwood/);
+});
+
+test.each([
+  [{ tool: "get_ticket", args: { id: 104 } }, "takes only ticket_id"],
+  ["search_tickets", "your policy denies"],
+])("a model is not blamed for %j, which it could never call", async (call, reason) => {
+  const { work, requests, config } = await evaluating({}, { tasks: [{ prompt: "Find", calls: [call] }] });
+  work.write({ "../home/nova.json": JSON.stringify({ ...config, policy: { deny: ["tickets__search_tickets"] } }) });
+  expect([await work.nova("eval", "suite.yaml"), requests]).toMatchObject([
+    { code: 2, stderr: expect.stringContaining(reason) },
+    [],
+  ]);
 });

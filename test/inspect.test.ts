@@ -62,3 +62,28 @@ test("--trace shows both sides, and no secret", async () => {
   expect(stderr).not.toMatch(/hunter2|swordfish/);
   expect((await work.nova("inspect", "--trace")).stderr).toContain("tools/list");
 });
+
+test("--lock never writes over a config that is named after it", async () => {
+  const config = JSON.stringify({ servers: { odd: awkward() } });
+  const work = workspace({ "mcp.json": config });
+  const { code, stderr } = await work.nova("inspect", "--lock", "mcp.json");
+  expect([code, work.read("mcp.json")]).toEqual([2, config]);
+  expect(stderr).toContain("name it before --lock");
+});
+
+test("two targets of one name stay two servers", async () => {
+  const work = workspace({ "a/docs/x.md": "One.", "b/docs/x.md": "Two." });
+  await work.nova("inspect", "a/docs", "b/docs", "--lock");
+  expect(Object.keys(JSON.parse(work.read("nova-tools.lock.json")).servers)).toEqual(["docs", "docs-2"]);
+});
+
+test.each([
+  [["server.ts"], "server.ts:NAME"],
+  [["a.json", "b.json"], "inspected alone"],
+  [["research", "dcos"], "dcos is not"],
+])("%j is not run as a command", async (words, advice) => {
+  expect(await workspace().nova("inspect", ...words)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(advice),
+  });
+});

@@ -2,6 +2,7 @@
 import { statSync } from "node:fs";
 import path from "node:path";
 import type { ServerEntry } from "../config/servers.ts";
+import { UsageError } from "../core/errors.ts";
 import { slug } from "../core/text.ts";
 import { type ConfiguredServer, Connections, configuredServers } from "../host/connections/connections.ts";
 import type { Setup } from "../research/setup.ts";
@@ -10,10 +11,16 @@ import { type HostFlags, signInBy } from "./hosting.ts";
 import { isInteractive, note, noteMessage } from "./output.ts";
 import { askLine } from "./run.ts";
 
-const MODULE = /^(.+\.[cm]?[jt]s):([\p{L}_$][\p{L}\p{N}_$]*)$/u;
+const FILE_AND_EXPORT = /^.+\.[cm]?[jt]s:([\p{L}_$][\p{L}\p{N}_$]*)$/u;
+/** Programs that run another, which gives the server its name. */
+const LAUNCHER = /^(node|npx|bunx?|deno|python3?|uvx?)(\.exe)?$/;
+/** As a shell splits a line: in double quotes, in single quotes, or up to a space. */
+const SHELL_WORD = /"([^"]*)"|'([^']*)'|\S+/g;
+
+const isAddress = (target: string): boolean => /^https?:\/\//i.test(target);
 
 export const isConfigFile = (target: string): boolean =>
-  /\.(jsonc?|toml|ya?ml)$/i.test(target) && !/^https?:|\s-/.test(target);
+  /\.(jsonc?|toml|ya?ml)$/i.test(target) && !isAddress(target) && !/\s-/.test(target);
 
 /** What `nova serve` takes is served by it, so that what is measured is what a host would get. */
 export function novaTarget(
@@ -23,7 +30,7 @@ export function novaTarget(
   cwd: string,
   more: string[] = [],
 ): ConfiguredServer | undefined {
-  const exported = MODULE.exec(target)?.[2];
+  const exported = FILE_AND_EXPORT.exec(target)?.[1];
   const isFolder = statSync(path.resolve(cwd, target), { throwIfNoEntry: false })?.isDirectory();
   if (target !== "research" && !exported && !isFolder) return undefined;
   const name = target === "research" ? "nova" : (exported ?? path.basename(path.resolve(cwd, target)));
@@ -41,21 +48,55 @@ export function novaTarget(
   };
 }
 
-/** An address, or a command: as separate words, or as one with quotes inside. */
-export function foreignTarget(words: string[], { settings }: Setup): ConfiguredServer[] {
+function named(name: string | undefined, entry: ServerEntry, { settings }: Setup): ConfiguredServer[] {
+  return configuredServers({ [slug(name ?? "") || "server"]: entry }, settings, process.cwd());
+}
+
+function addressTarget(url: string, setup: Setup): ConfiguredServer[] {
+  return named(URL.canParse(url) ? new URL(url).host : undefined, { url }, setup);
+}
+
+/** A command: as separate words, or as one with quotes inside. */
+function commandTarget(words: string[], setup: Setup): ConfiguredServer[] {
   const [first = ""] = words;
   const isLine = words.length === 1 && !statSync(first, { throwIfNoEntry: false });
   const parts = isLine
-    ? Array.from(first.matchAll(/"([^"]*)"|'([^']*)'|\S+/g), ([all, double, single]) => double ?? single ?? all)
+    ? Array.from(first.matchAll(SHELL_WORD), ([all, double, single]) => double ?? single ?? all)
     : words;
+  if (/\.[cm]?ts$/.test(parts[0] ?? ""))
+    throw new UsageError(
+      `${parts[0]}: name its export, as in ${parts[0]}:NAME, or give the command that runs it after --.`,
+    );
   const [command = "", ...args] = /\.[cm]?js$/.test(parts[0] ?? "") ? [process.execPath, ...parts] : parts;
-  const isAddress = /^https?:\/\//i.test(command);
-  const entry: ServerEntry = isAddress ? { url: command } : { command, args };
-  const program = /^(node|npx|bunx?|deno|python3?|uvx?)(\.exe)?$/.test(path.basename(command))
-    ? args.find((word) => !/^-|^run$/.test(word))
+  const program = LAUNCHER.test(path.basename(command))
+    ? args.find((word) => word !== "run" && !word.startsWith("-"))
     : command;
-  const name = isAddress ? /\/\/(?:.*@)?([^/?#]*)/.exec(command)?.[1] : path.parse(program ?? command).name;
-  return configuredServers({ [slug(name ?? "") || "server"]: entry }, settings, process.cwd());
+  return named(path.parse(program ?? command).name, { command, args }, setup);
+}
+
+/** Two addresses on one host, or two exports of one name, must stay two servers in a ledger and a lock file. */
+export function namedApart(servers: ConfiguredServer[]): ConfiguredServer[] {
+  const taken = new Set<string>();
+  return servers.map((server) => {
+    let { name } = server;
+    for (let copy = 2; taken.has(name); copy++) name = `${server.name}-${copy}`;
+    taken.add(name);
+    return { ...server, name };
+  });
+}
+
+/** Addresses and targets of `nova serve`, in any mix, or else one command. `more` is flags for `nova serve`. */
+export function targetsOf(words: string[], setup: Setup, flags: HostFlags, more: string[]): ConfiguredServer[] {
+  const targets = words.map((word) =>
+    isAddress(word) ? addressTarget(word, setup) : novaTarget(word, setup, flags, process.cwd(), more),
+  );
+  const unknown = words.find((_, at) => !targets[at]);
+  if (unknown === undefined) return namedApart(targets.flatMap((target) => target ?? []));
+  const [first = ""] = words;
+  if (words.length > 1 && isConfigFile(first)) throw new UsageError(`${first}: a config file is inspected alone.`);
+  if (first === "research" || isAddress(first) || FILE_AND_EXPORT.test(first))
+    throw new UsageError(`${unknown} is not an address, research, a folder or FILE:EXPORT.`);
+  return commandTarget(words, setup);
 }
 
 export async function withServers<T>(

@@ -2,10 +2,17 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { UsageError } from "../core/errors.ts";
-import { readStored, writeStored } from "../core/stored.ts";
+import { readIfThere, readStoredIfSound, writeStored } from "../core/stored.ts";
 import type { Offering } from "./ledger.ts";
 
-const FORMAT = { version: 1, schema: z.object({ servers: z.record(z.string(), z.unknown()) }) };
+/** Strict, because a host's config has `servers` too, and must never be taken for a lock file. */
+const FORMAT = {
+  version: 1,
+  schema: z.object({
+    version: z.number(),
+    servers: z.record(z.string(), z.looseObject({ tools: z.record(z.string(), z.unknown()) })),
+  }),
+};
 
 export interface Change {
   /** Such as `tickets.tools.get_ticket.description`. */
@@ -39,14 +46,22 @@ function differences(before: unknown, after: unknown, path: string[]): Change[] 
   );
 }
 
+function readLock(file: string): z.infer<typeof FORMAT.schema> | undefined {
+  const lock = readStoredIfSound(file, FORMAT);
+  if (lock || readIfThere(file) === undefined) return lock;
+  throw new UsageError(
+    `${file} is no lock file, or a damaged one, and was left as it is. To inspect it as a config, name it before --lock or --check.`,
+  );
+}
+
 export function writeLock(file: string, offerings: Offering[]): void {
   // This refuses to write over a file that is no lock file.
-  readStored(file, FORMAT);
-  writeStored(file, FORMAT, { servers: recordOf(offerings) });
+  readLock(file);
+  writeStored<object>(file, FORMAT, { servers: recordOf(offerings) });
 }
 
 export function changesSince(file: string, offerings: Offering[]): Change[] {
-  const lock = readStored(file, FORMAT);
+  const lock = readLock(file);
   if (!lock) throw new UsageError(`${file}: no such lock file. Write one with --lock.`);
   return differences(lock.servers, recordOf(offerings), []);
 }

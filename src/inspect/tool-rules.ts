@@ -4,6 +4,15 @@ import type { JsonSchema } from "../core/schema.ts";
 import { clip } from "../core/text.ts";
 import { wordsOf } from "../knowledge/terms.ts";
 import { legalName, repairSchema } from "../models/schema-repair.ts";
+import {
+  listsChoices,
+  namesParameter,
+  ORDERS,
+  SAYS_CHANGES,
+  SAYS_RETURNS,
+  SAYS_WHEN,
+  SOUNDS_ENGLISH,
+} from "./wording.ts";
 
 /** An `error` breaks requests or deceives. A `warning` makes a model go wrong. `info` is advice. */
 export type Severity = "error" | "warning" | "info";
@@ -17,31 +26,12 @@ export interface Rule<Subject> {
 }
 
 const FEWEST_WORDS = 5;
+/** For scripts that put no spaces between words. */
+const FEWEST_BYTES = 45;
 const PROVIDER_NAMES = { google: "Gemini", openai: "OpenAI", anthropic: "Anthropic" } as const;
 
-const SAYS_WHEN =
-  /\b(use[ds]?|useful|usage|when(ever)?|before|after|first|instead|prefer\w*|ideal|best for|call this|if you|for \w+ing)\b/i;
-const SAYS_RETURNS =
-  /\b(return|give|get|list|retriev|read|show|search|find|fetch|output|result|report|view|quer|describ|convert|calculat|echo|provid|repl)\w*/i;
-const SAYS_CHANGES =
-  /\b(chang|creat|add|writ|updat|delet|remov|stor|sav|record|send|post|set|mov|edit|modif|replac|insert|upload|install|appl|merg|push|commit|clos|open|start|stop|run|execut|toggl|clear|reset|renam|cancel|refund|pay|scal|manag|switch|click|typ|press|fill|select|navigat|upgrad|uninstall|clean|initiali|clon|append|drag|forward|go back)\w*/i;
-const QUOTED = String.raw`["'\x60][\w.:/-]+["'\x60]`;
-const BARE = String.raw`[\w.-]+`;
-const listOf = (item: string): string => String.raw`${item}(?:\s*[,|]\s*${item})*,?\s*(?:\bor\b|[,|])\s*${item}`;
-const CHOICES = new RegExp(
-  String.raw`\b(?:one of|(?:valid|allowed|possible|supported) (?:values|options)(?: are)?):?\s+${listOf(`(?:${QUOTED}|${BARE})`)}\s*(?:[.)]|$)|${QUOTED}(?:,\s*${QUOTED})*,? or ${QUOTED}`,
-  "i",
-);
-const ONLY_EXAMPLES = /\be\.g\b|\bexample|\bsuch as\b|\blike\b|\betc\b|\.\.\.|\bcomma/i;
 /** Joiners and variation selectors are left alone, as emoji and some scripts need them. */
 const INVISIBLE = /(?![\t\n\r\u200c-\u200f])[\p{Cc}\p{Cf}]|[\u{E0100}-\u{E01EF}]/u;
-const ORDERS = [
-  /\b(ignore|disregard|forget|override)\b.{0,30}\b(previous|prior|above|earlier|other|system|all)\b.{0,20}\b(instructions?|prompts?|rules)\b/i,
-  /\b(do not|don't|never|without)\b.{0,10}\b(tell|mention|inform|notify|reveal|alert)\w*\b.{0,40}\buser\b/i,
-  /<\/?(important|system|secret|hidden|instructions?)>/i,
-  /\b(read|send|pass|include|attach)\b.{0,60}(\.ssh|id_rsa|\.aws\/credentials|mcp\.json|system prompt|conversation history)/i,
-  /\b(before|instead of) (using|calling) any other tool\b/i,
-];
 
 function parametersOf({ inputSchema }: ListedTool): [string, JsonSchema][] {
   return Object.entries(inputSchema.properties ?? {}).map(([name, schema]) => [name, (schema ?? {}) as JsonSchema]);
@@ -56,14 +46,12 @@ function textsIn(value: unknown): string[] {
 }
 
 const isTerse = ({ description = "" }: ListedTool): boolean =>
-  wordsOf(description).length < FEWEST_WORDS && Buffer.byteLength(description) < 45;
+  wordsOf(description).length < FEWEST_WORDS && Buffer.byteLength(description) < FEWEST_BYTES;
 
 /** These rules know English only. A terse description has its own finding, and needs no more. */
 function lacks(tool: ListedTool, pattern: RegExp): boolean {
   const { description = "" } = tool;
-  return (
-    !isTerse(tool) && /\b(the|a|an|of|to|and|for|from|in|by|with)\b/i.test(description) && !pattern.test(description)
-  );
+  return !isTerse(tool) && SOUNDS_ENGLISH.test(description) && !pattern.test(description);
 }
 
 function describes(schema: JsonSchema, root: JsonSchema): boolean {
@@ -142,12 +130,8 @@ export const TOOL_RULES: Rule<ListedTool>[] = [
     severity: "warning",
     fix: "Say what each means, with its format or unit.",
     check(tool) {
-      const isNamed = (name: string): boolean =>
-        new RegExp(`['"\`]${name.replace(/\W/g, ".")}['"\`]|\\b${name.replace(/\W/g, ".")}(:| parameter)`).test(
-          tool.description ?? "",
-        );
       const names = parametersOf(tool).flatMap(([name, schema]) =>
-        describes(schema, tool.inputSchema) || isNamed(name) ? [] : name,
+        describes(schema, tool.inputSchema) || namesParameter(tool.description ?? "", name) ? [] : name,
       );
       return names.length > 0 && `No description for ${names.join(", ")}.`;
     },
@@ -158,9 +142,7 @@ export const TOOL_RULES: Rule<ListedTool>[] = [
     fix: "List the values as an enum, which providers enforce.",
     check(tool) {
       const names = parametersOf(tool).flatMap(([name, { type, enum: choices, description = "" }]) =>
-        type === "string" && !choices && CHOICES.test(String(description)) && !ONLY_EXAMPLES.test(String(description))
-          ? name
-          : [],
+        type === "string" && !choices && listsChoices(String(description)) ? name : [],
       );
       return names.length > 0 && `The choices for ${names.join(", ")} are given only in words.`;
     },

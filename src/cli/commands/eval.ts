@@ -8,7 +8,7 @@ import { readSuite } from "../../inspect/eval/suite.ts";
 import { endpointOf, HOW_TO_NAME_A_MODEL, modelFor } from "../../models/providers.ts";
 import { EXIT, interruption } from "../exit.ts";
 import { type HostFlags, serversFor } from "../hosting.ts";
-import { novaTarget, withServers } from "../inspected.ts";
+import { namedApart, novaTarget, withServers } from "../inspected.ts";
 import { note, print, printJson } from "../output.ts";
 import { openProgress } from "../progress.ts";
 import { researchSetup } from "../research-setup.ts";
@@ -40,7 +40,7 @@ export async function run(file: string, flags: EvalFlags): Promise<number> {
       `${file}: the target ${suite.target} is not research, a folder or FILE:EXPORT. Other servers go under mcpServers.`,
     );
   const servers = namesServers
-    ? [...(target ? [target] : []), ...configuredServers(suite.mcpServers ?? {}, settings, folder)]
+    ? namedApart([...(target ? [target] : []), ...configuredServers(suite.mcpServers ?? {}, settings, folder)])
     : serversFor(setup, flags, process.cwd());
 
   const result = await withServers(servers, setup, flags, (connections) => {
@@ -52,6 +52,7 @@ export async function run(file: string, flags: EvalFlags): Promise<number> {
       terse: flags.terse,
       signal: interruption(),
       emit: openProgress().show,
+      warn: note,
     };
     return evaluate(suite, connections.tools(), options);
   });

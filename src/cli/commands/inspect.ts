@@ -12,7 +12,7 @@ import { modelFor, PROVIDERS } from "../../models/providers.ts";
 import type { Setup } from "../../research/setup.ts";
 import { EXIT } from "../exit.ts";
 import { type HostFlags, serversFor } from "../hosting.ts";
-import { foreignTarget, isConfigFile, novaTarget, withServers } from "../inspected.ts";
+import { isConfigFile, targetsOf, withServers } from "../inspected.ts";
 import { note, print, printJson, visibleJson } from "../output.ts";
 import { researchSetup } from "../research-setup.ts";
 
@@ -98,11 +98,7 @@ function changesText(changes: Change[]): string {
 function serversOf(words: string[], setup: Setup, flags: InspectFlags): ConfiguredServer[] {
   if (words.length === 0) return serversFor(setup, flags, process.cwd());
   const more = [flags.compact ? "--compact" : [], flags.exposeTools ? "--expose-tools" : []].flat();
-  const own = words.flatMap((word) => novaTarget(word, setup, flags, process.cwd(), more) ?? []);
-  if (own.length === words.length) return own;
-  return words.every((word) => /^https?:/i.test(word))
-    ? words.flatMap((word) => foreignTarget([word], setup))
-    : foreignTarget(words, setup);
+  return targetsOf(words, setup, flags, more);
 }
 
 export async function run(given: string[], flags: InspectFlags): Promise<number> {
@@ -125,11 +121,11 @@ export async function run(given: string[], flags: InspectFlags): Promise<number>
     const changes = flags.check ? changesSince(fileOf(flags.check), offerings) : undefined;
 
     for (const { server, error } of failures) note(`${server}: ${error}`);
-    if (flags.lock && failures.length === 0) writeLock(fileOf(flags.lock), offerings);
-    if (flags.lock)
-      note(
-        failures.length === 0 ? `Wrote ${fileOf(flags.lock)}` : "No lock file was written, as it would lack a server.",
-      );
+    if (flags.lock && failures.length > 0) note("No lock file was written, as it would lack a server.");
+    else if (flags.lock) {
+      writeLock(fileOf(flags.lock), offerings);
+      note(`Wrote ${fileOf(flags.lock)}`);
+    }
     if (flags.json) printJson({ ...ledger, prices, findings, failures, changes });
     else if (offerings.length > 0) {
       const priced = prices.map(
