@@ -137,6 +137,9 @@ test("the example servers work: structured recipes, ticket resources, and arXiv 
     ingredients: expect.arrayContaining(["1 lemon"]),
     steps: { length: 3 },
   });
+  const missing = await work.nova("call", "recipes__get_recipe", '{ "id": "toast" }');
+  expect([missing.code, missing.stdout + missing.stderr]).toEqual([1, expect.stringContaining("no recipe toast")]);
+  expect((await call("arxiv__search_papers", { topic: "语言模型" })).papers).toHaveLength(1);
   expect((await call("tickets__search_tickets", { query: "refunds" })).tickets.map(({ id }) => id)).toEqual([105, 102]);
   await call("arxiv__search_papers", { topic: "Tool use" });
   expect(await call("arxiv__extract_info", { paper_id: "2302.04761" })).toMatchObject({

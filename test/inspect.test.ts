@@ -87,3 +87,10 @@ test.each([
     stderr: expect.stringContaining(advice),
   });
 });
+
+test("a command is named for its package, and not for dist/index.js", async () => {
+  const work = workspace();
+  const { command, args } = filesystem(work.cwd);
+  const { stdout } = await work.nova("inspect", "--json", "--", command, ...args);
+  expect(JSON.parse(stdout).servers[0].name).toBe("server-filesystem");
+});

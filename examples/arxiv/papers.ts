@@ -24,7 +24,7 @@ const elements = (xml: string, tag: string): string[] =>
   Array.from(xml.matchAll(new RegExp(`<${tag}(?: [^>]*)?>(.*?)</${tag}>`, "gs")), ([, inner = ""]) => inner);
 const plain = (xml = ""): string =>
   xml
-    .replace(/&(\w+);/g, (all, name) => ENTITIES[name] ?? all)
+    .replace(/&(\w+);|&#(\d+);/g, (all, name, code) => (code ? String.fromCodePoint(code) : (ENTITIES[name] ?? all)))
     .replace(/\s+/g, " ")
     .trim();
 const wordsOf = (topic: string): string[] => topic.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
@@ -48,6 +48,7 @@ function paperFrom(entry: string): Paper {
 
 export async function search(topic: string, most: number, signal: AbortSignal): Promise<Paper[]> {
   const terms = wordsOf(topic).map((word) => `all:${word}`);
+  if (terms.length === 0) throw new Error("The topic has no words in it.");
   const query = new URLSearchParams({
     search_query: terms.join(" AND "),
     max_results: String(most),

@@ -6,7 +6,7 @@ const searchPapers = tool({
   name: "search_papers",
   description: "Use to find papers on arXiv. Returns their ids and titles, and stores them under the topic.",
   input: z.object({
-    topic: z.string().max(100).regex(/\w/).describe("Two to four keywords."),
+    topic: z.string().max(100).describe("Two to four keywords."),
     max_results: z.int().min(1).max(25).default(5).describe("The most papers to return."),
   }),
   effects: "write",

@@ -30,7 +30,9 @@ const getRecipe = tool({
   input: z.object({ id: z.string().describe("As search_recipes gave it.") }),
   effects: "read",
   async run({ id }) {
-    const [{ heading = "", text = "" } = {}] = await book.read(id, 0);
+    const [recipe] = await book.read(id, 0);
+    if (!recipe) throw new Error(`There is no recipe ${id}. Find its id with search_recipes.`);
+    const { heading, text } = recipe;
     return { id, title: heading, ingredients: itemsIn(text, /^- /), steps: itemsIn(text, /^\d+\. /) };
   },
 });

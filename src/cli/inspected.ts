@@ -14,6 +14,8 @@ import { askLine } from "./run.ts";
 const FILE_AND_EXPORT = /^.+\.[cm]?[jt]s:([\p{L}_$][\p{L}\p{N}_$]*)$/u;
 /** Programs that run another, which gives the server its name. */
 const LAUNCHER = /^(node|npx|bunx?|deno|python3?|uvx?)(\.exe)?$/;
+/** Parts of a path that do not say which program it is. */
+const ANY_PROGRAMS = new Set(["", ".", "..", "index", "dist", "build", "src"]);
 /** As a shell splits a line: in double quotes, in single quotes, or up to a space. */
 const SHELL_WORD = /"([^"]*)"|'([^']*)'|\S+/g;
 
@@ -56,6 +58,12 @@ function addressTarget(url: string, setup: Setup): ConfiguredServer[] {
   return named(URL.canParse(url) ? new URL(url).host : undefined, { url }, setup);
 }
 
+/** `weather/dist/index.js` is `weather`. */
+function programName(program: string): string {
+  const { dir, name } = path.parse(program);
+  return [...dir.split(/[\\/]/), name].findLast((part) => !ANY_PROGRAMS.has(part)) ?? name;
+}
+
 /** A command: as separate words, or as one with quotes inside. */
 function commandTarget(words: string[], setup: Setup): ConfiguredServer[] {
   const [first = ""] = words;
@@ -71,7 +79,7 @@ function commandTarget(words: string[], setup: Setup): ConfiguredServer[] {
   const program = LAUNCHER.test(path.basename(command))
     ? args.find((word) => word !== "run" && !word.startsWith("-"))
     : command;
-  return named(path.parse(program ?? command).name, { command, args }, setup);
+  return named(programName(program ?? command), { command, args }, setup);
 }
 
 /** Two addresses on one host, or two exports of one name, must stay two servers in a ledger and a lock file. */

@@ -35,20 +35,24 @@ export interface Transcript {
 
 const shown = (value: unknown): string => clip(oneLine(JSON.stringify(value) ?? "left out"), 120);
 
-/** Words are compared without regard to case. */
+/** Words are compared without regard to case, or to whether an accent is typed as a character of its own. */
+const folded = (text: string): string => text.normalize().toLowerCase();
+
 function faultIn(
   value: unknown,
   { equals, contains = [], excludes = [], matches, min, max, absent }: Conditions,
 ): string | undefined {
-  const text = (typeof value === "string" ? value : (JSON.stringify(value) ?? "")).toLowerCase();
+  const text = folded(typeof value === "string" ? value : (JSON.stringify(value) ?? ""));
+  // Number() would make 0 of null and of an empty text.
+  const number = value === null || text.trim() === "" ? Number.NaN : Number(value);
   const faults = [
     absent !== undefined && absent !== (value === undefined) && (absent ? "be left out" : "be given"),
     equals !== undefined && !isDeepStrictEqual(value, equals) && `be ${shown(equals)}`,
-    ...contains.map((part) => !text.includes(part.toLowerCase()) && `contain ${shown(part)}`),
-    ...excludes.map((part) => text.includes(part.toLowerCase()) && `not contain ${shown(part)}`),
-    matches !== undefined && !new RegExp(matches, "i").test(text) && `match /${matches}/`,
-    min !== undefined && !(Number(value) >= min) && `be at least ${min}`,
-    max !== undefined && !(Number(value) <= max) && `be at most ${max}`,
+    ...contains.map((part) => !text.includes(folded(part)) && `contain ${shown(part)}`),
+    ...excludes.map((part) => text.includes(folded(part)) && `not contain ${shown(part)}`),
+    matches !== undefined && !new RegExp(matches.normalize(), "i").test(text) && `match /${matches}/`,
+    min !== undefined && !(number >= min) && `be at least ${min}`,
+    max !== undefined && !(number <= max) && `be at most ${max}`,
   ];
   const fault = faults.find(Boolean);
   return fault ? `should ${fault}, and is ${shown(value)}` : undefined;
