@@ -20,12 +20,27 @@ export default defineConfig({
     "@modelcontextprotocol/server/_shims": path.resolve("src/serve/sdk-shims.ts"),
     "@modelcontextprotocol/client/_shims": path.resolve("src/host/connections/sdk-shims.ts"),
   },
-  // Each file costs as much to open as many kilobytes do to parse, so the small ones that all commands need go together.
+  // Each file costs as much to open as many kilobytes do to parse, so small ones that load together go together.
   outputOptions: {
     codeSplitting: {
-      groups: [{ name: "base", test: /^\0builtin:|src.(core.(errors|text|tool|version)|config.services)\.ts$/ }],
+      includeDependenciesRecursively: false,
+      groups: [
+        {
+          name: "base",
+          test: /^\0builtin:|package\.json$|src.(core.(content|errors|policy|research-files|root|schema|text|tool|version)|config.services)\.ts$/,
+        },
+        { name: "gate", test: /src.(host.(?!policy-service|remembered)[\w-]+|runs.(journal|open)|models.meter)\.ts$/ },
+        {
+          name: "serve",
+          test: /src.serve.(asking|calls|client|listing|mcp|progress|resources|results|stdio|tool-call)\.ts$/,
+        },
+        // The SDK's index holds its HTTP transports, which a server on stdio must not load.
+        { name: "sdk-http", test: /modelcontextprotocol.server.dist.index\.mjs$/ },
+        { name: "sdk", test: /modelcontextprotocol.server.dist.[\w-]+\.mjs$|src.serve.sdk-shims/ },
+      ],
     },
   },
+  inputOptions: { preserveEntrySignatures: "allow-extension" },
   plugins: [lazyBuiltins(), notices()],
   // Zod is a dependency so that the examples can import it. Nova itself starts sooner on a bundled copy.
   deps: { onlyBundle: false, alwaysBundle: [/^zod\b/] },

@@ -1,5 +1,10 @@
 // A pause as requests to the client, and the client's results as an answer.
-import { type InputRequests, isSpecType } from "@modelcontextprotocol/server";
+import {
+  CreateMessageResultWithToolsSchema,
+  ElicitResultSchema,
+  ListRootsResultSchema,
+} from "@modelcontextprotocol/core";
+import type { InputRequests } from "@modelcontextprotocol/server";
 import { sha256, visibleJson } from "../core/text.ts";
 import type { Answer, HostRequest, Pause } from "../core/tool.ts";
 
@@ -25,9 +30,9 @@ export function requestsFor(pause: Pause): InputRequests {
 }
 
 function fits({ method }: HostRequest, result: unknown): boolean {
-  if (method === "elicitation/create") return isSpecType.ElicitResult(result);
-  if (method === "roots/list") return isSpecType.ListRootsResult(result);
-  return isSpecType.CreateMessageResultWithTools(result);
+  if (method === "elicitation/create") return ElicitResultSchema.safeParse(result).success;
+  if (method === "roots/list") return ListRootsResultSchema.safeParse(result).success;
+  return CreateMessageResultWithToolsSchema.safeParse(result).success;
 }
 
 /** The results that were asked for, once there is a well-formed one for each request. */
@@ -42,8 +47,8 @@ export function answerIn(pause: Pause, given: Results = {}): Answer | "dismissed
     const values = resultsFor(pause.requests, given);
     return values && { approved: true, values };
   }
-  const { answer: result } = given;
-  if (!isSpecType.ElicitResult(result)) return undefined;
+  const { data: result } = ElicitResultSchema.safeParse(given.answer);
+  if (!result) return undefined;
   if (result.action === "cancel") return "dismissed";
   if (result.action === "decline") return { approved: false };
   const { answer, approve = true } = (result.content ?? {}) as Results;

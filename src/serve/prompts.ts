@@ -4,7 +4,6 @@ import {
   INVALID_PARAMS,
   type InputRequests,
   type InputRequiredResult,
-  inputRequired,
   ProtocolError,
   type ServerContext,
 } from "@modelcontextprotocol/server";
@@ -38,7 +37,7 @@ export async function getPrompt(
       typeof rendered === "string" ? [{ role: "user", content: { type: "text", text: rendered } }] : rendered;
     return { description: prompt.description, messages } as GetPromptResult;
   } catch (error) {
-    if (wanted) return inputRequired({ inputRequests: wanted });
+    if (wanted) return { resultType: "input_required", inputRequests: wanted };
     throw error;
   }
 }

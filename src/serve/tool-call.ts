@@ -4,7 +4,6 @@ import {
   type CallToolResult,
   INVALID_PARAMS,
   type InputRequiredResult,
-  inputRequired,
   ProtocolError,
 } from "@modelcontextprotocol/server";
 import { NovaError, UsageError } from "../core/errors.ts";
@@ -162,7 +161,11 @@ export async function callTool(
     const { result, input, isDismissed } = await reach(service, tool, params.arguments ?? {}, exchange);
     if (result.status === "paused" && !isDismissed && mayAnswer(service, tool, result.pause, exchange)) {
       const { run = "", pause } = result;
-      return inputRequired({ inputRequests: requestsFor(pause), requestState: `${run}.${markOf(run, pause)}` });
+      return {
+        resultType: "input_required",
+        inputRequests: requestsFor(pause),
+        requestState: `${run}.${markOf(run, pause)}`,
+      };
     }
     if (result.status === "running" && takesTasks(exchange))
       return await (await import("./tasks.ts")).createdTask(service, result.run, exchange);
