@@ -6,9 +6,13 @@ import { workspace } from "./support/workspace.ts";
 const example = (target) => fileURLToPath(new URL(`../examples/${target}`, import.meta.url));
 
 test("Nova's own servers and examples have no findings", async () => {
-  const examples = ["handbook", "tickets/server.ts:tickets", "recipes/server.ts:recipes", "arxiv/server.ts:arxiv"].map(
-    example,
-  );
+  const examples = [
+    "handbook",
+    "support-bot/bot.ts:support",
+    "tickets/server.ts:tickets",
+    "recipes/server.ts:recipes",
+    "arxiv/server.ts:arxiv",
+  ].map(example);
   const { code, stdout, stderr } = await workspace().nova(
     "inspect",
     "research",
@@ -22,10 +26,16 @@ test("Nova's own servers and examples have no findings", async () => {
   expect(servers.map(({ name, definitions }) => `${name} ${definitions}`)).toEqual([
     "nova 11",
     "handbook 2",
+    "support 1",
     "tickets 3",
     "recipes 2",
     "arxiv 2",
   ]);
+});
+
+test("the compact server has no findings", async () => {
+  const { stdout } = await workspace().nova("inspect", "research", "--compact", "--json");
+  expect(JSON.parse(stdout)).toMatchObject({ findings: [], servers: [{ name: "nova" }] });
 });
 
 test("a host's config gives a ledger that adds up, its price, and the names that clash", async () => {

@@ -4,7 +4,7 @@ import path from "node:path";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { call, clientOf, post, SHOP, serveHttp, shop, textOf, YES } from "./support/serving.ts";
-import { NOVA } from "./support/workspace.ts";
+import { NOVA, workspace } from "./support/workspace.ts";
 
 const LIBRARY = new URL("../dist/index.js", import.meta.url);
 const resultOf = async (url, params) => (await (await post(url, "tools/call", params)).json()).result;
@@ -137,4 +137,17 @@ test("a package's chain is served, and resumed from another folder", async () =>
   const elsewhere = { cwd: path.dirname(work.cwd), env: { NOVA_HOME: "home" } };
   const { stdout } = await promisify(execFile)(process.execPath, [NOVA, "resume", run, "--approve"], elsewhere);
   expect([stdout, writes().at(-1)]).toEqual(["All done.\n", "refund A1"]);
+});
+
+test("the command that a pause prints answers that pause alone", async () => {
+  const work = workspace({
+    "twice.mjs": `import { chain } from "${LIBRARY}";
+      export const twice = chain({ name: "twice", description: "Asks twice.",
+        run: async (_, context) => [await context.confirm("One?"), await context.confirm("Two?")] });`,
+  });
+  const paused = await call(await clientOf([work, "twice.mjs:twice"]), "twice", { input: "go" });
+  const command = /nova (resume \S+ --approve --at [\w-]+)/.exec(textOf(paused))[1].split(" ");
+  expect((await work.nova(...command)).code).toBe(3);
+  expect(await work.nova(...command)).toMatchObject({ code: 2, stderr: expect.stringContaining("has been answered") });
+  expect((await latestRun(work)).status).toBe("paused");
 });

@@ -22,6 +22,7 @@ const refund = tool<{ invoice: string; dollars: number }>({
 
 export const support = agent({
   name: "support_bot",
+  description: "Kestrel Cloud's support desk. Use for a customer's question or refund. Returns the reply to give them.",
   instructions: `Answer customers' questions about Kestrel Cloud from its handbook, and make the refunds that it allows.
 Search before you answer. Where the handbook does not tell, say so.`,
   tools: [handbook.asTool(), refund],

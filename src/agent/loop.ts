@@ -112,8 +112,13 @@ class Turn {
     this.#saidSoFar = "";
     signal.addEventListener("abort", keepWhatWasSaid);
     try {
-      const reply = await this.#context.step("model", () => this.#converseWithin(request), { idempotent: true });
-      if (!meter.spent.includes(reply.spending)) meter.spent.push(reply.spending);
+      let isReplayed = true;
+      const ask = (): Promise<Reply> => {
+        isReplayed = false;
+        return this.#converseWithin(request);
+      };
+      const reply = await this.#context.step("model", ask, { idempotent: true });
+      if (isReplayed) meter.spent.push(reply.spending);
       return reply;
     } finally {
       signal.removeEventListener("abort", keepWhatWasSaid);

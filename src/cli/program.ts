@@ -214,6 +214,7 @@ export function program(): Command {
     .addOption(new Option("--approve", "answer yes").conflicts("deny"))
     .addOption(new Option("--always", "answer yes, and ask no more about this server's tool").conflicts("deny"))
     .option("--deny", "answer no")
+    .option("--at <mark>", "answer only the pause with this mark, so that a repeated command cannot answer the next")
     .option("--input <text>", "answer in your own words; with --deny, the reason")
     .option("--agent <file:export>", "the agent, chain or server, if not the one that the run recorded")
     .option("--json", "print the result as JSON")

@@ -1,7 +1,9 @@
 // Drives one run from the terminal: its progress, its questions, and how it ends.
+
 import { textOfOutput } from "../core/content.ts";
 import type { Answer, Pause } from "../core/tool.ts";
 import type { Caller, Result } from "../host/gate.ts";
+import { commandToAnswer } from "../runs/pause.ts";
 import { type AskLine, answerFor, oneAtATime, pauseText } from "./answers.ts";
 import { EXIT, interruption } from "./exit.ts";
 import { isInteractive, note, print, printable, printJson } from "./output.ts";
@@ -41,7 +43,7 @@ export async function drive(
 }
 
 export function howToAnswer(run: string | undefined, pause: Pause): string {
-  return `${pauseText(pause)}\nTo go on: nova resume ${run} ${pause.kind === "ask" ? "--input TEXT" : "--approve"} (or --deny)`;
+  return `${pauseText(pause)}\nTo go on: ${commandToAnswer(run ?? "", pause)} (or --deny)`;
 }
 
 export function reportResult(result: Result, json?: boolean): number {

@@ -97,7 +97,10 @@ function runInTime(scope: Scope, tool: Tool, input: unknown, key: string): Promi
   return new Promise((resolve, reject) => {
     const signal = new Cancellation();
     const deadline = new Deadline(timeoutFor(scope.policies, tool) ?? DEFAULT_TIMEOUT_MS, (reason) =>
-      stop({ status: "failed", error: `${tool.name}: ${reason}` }),
+      stop({
+        status: "failed",
+        error: `${tool.name}: ${reason}${tool.effects === "write" && !tool.idempotent ? " It may have had its effect all the same." : ""}`,
+      }),
     );
     const cancel = (): void => stop({ status: "cancelled" });
     scope.signal?.addEventListener("abort", cancel);
@@ -136,12 +139,22 @@ async function run(scope: Scope & { signal: Cancellation }, tool: Tool, input: u
   );
   let outcome: Outcome;
   try {
-    outcome = { status: "done", output: await tool.handle(input, context) };
+    outcome = finished(tool, await tool.handle(input, context));
   } catch (error) {
     outcome = outcomeOf(error);
   }
   const pause = await close();
   return pause ? { status: "paused", pause } : outcome;
+}
+
+/** A write's result goes into the log. */
+function finished({ name, effects }: Tool, output: unknown): Outcome {
+  try {
+    if (effects === "write") JSON.stringify(output);
+    return { status: "done", output };
+  } catch (error) {
+    return { status: "failed", error: `${name} ran, but its result is not JSON (${messageOf(error)}).` };
+  }
 }
 
 function outcomeOf(error: unknown): Outcome {

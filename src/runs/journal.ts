@@ -13,6 +13,8 @@ export class Journal {
   readonly #entries = new Map<string, Undated<Entry>>();
   /** What is not in the log yet, with its time. */
   readonly #unstored: [Undated<Entry>, number][] = [];
+  /** The keys of the calls that finished before this process took the run, and that it has not come to yet. */
+  readonly #unreplayed = new Set<string>();
   #log?: RunLog;
   #id = "";
   #outcome?: Outcome;
@@ -24,7 +26,10 @@ export class Journal {
 
   static resumed(run: StoredRun, log: RunLog): Journal {
     const journal = new Journal(run, async () => log);
-    for (const entry of log.entries(run.id)) journal.#keep(entry);
+    for (const entry of log.entries(run.id)) {
+      journal.#keep(entry);
+      if (entry.type === "finished") journal.#unreplayed.add(entry.key);
+    }
     journal.#log = log;
     journal.#id = run.id;
     return journal;
@@ -36,7 +41,13 @@ export class Journal {
   }
 
   recall<Type extends Entry["type"]>(type: Type, key: string): Undated<Extract<Entry, { type: Type }>> | undefined {
+    if (type === "finished") this.#unreplayed.delete(key);
     return this.#entries.get(`${type} ${key}`) as Undated<Extract<Entry, { type: Type }>> | undefined;
+  }
+
+  /** Whether a finished call whose key begins so, and that is not inside another such, has yet to be replayed. */
+  hasUnreplayed(prefix: string): boolean {
+    return [...this.#unreplayed].some((key) => key.startsWith(prefix) && !key.includes("/", prefix.length));
   }
 
   record(entry: Undated<Entry>): void {

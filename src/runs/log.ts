@@ -46,7 +46,7 @@ export type Entry = { key: string; at: string } & (
   | { type: "started"; tool: string; input: unknown; attempt: number }
   | { type: "suspended"; attempt: number }
   | { type: "finished"; tool: string; outcome: Outcome }
-  | { type: "step"; value?: unknown; error?: string }
+  | { type: "step"; value?: unknown; error?: string; marks?: { name?: string; code?: string } }
   | { type: "answer"; answer: Answer }
 );
 

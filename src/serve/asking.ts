@@ -5,22 +5,18 @@ import {
   ListRootsResultSchema,
 } from "@modelcontextprotocol/core";
 import type { InputRequests } from "@modelcontextprotocol/server";
-import { sha256, visibleJson } from "../core/text.ts";
+import { visibleJson } from "../core/text.ts";
 import type { Answer, HostRequest, Pause } from "../core/tool.ts";
 
 type Results = Record<string, unknown>;
-
-/** Tells a run's pauses apart. The key itself is made from the paused call's arguments, so it is not shown. */
-export function markOf(run: string, { key }: Pause): string {
-  return sha256(run + key).slice(0, 16);
-}
 
 function formFor(pause: Pause): HostRequest {
   const detail = pause.kind === "approval" && pause.input !== undefined ? `\n${visibleJson(pause.input)}` : "";
   const fields =
     pause.kind === "ask"
       ? { properties: { answer: { type: "string", title: "Answer" } }, required: ["answer"] }
-      : { properties: { approve: { type: "boolean", title: "Approve", default: true } } };
+      : // Accepting is the yes. With a box to tick, a host that leaves out unticked boxes would say yes too.
+        { properties: {} };
   const params = { mode: "form", message: pause.question + detail, requestedSchema: { type: "object", ...fields } };
   return { method: "elicitation/create", params };
 }

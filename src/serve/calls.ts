@@ -8,8 +8,8 @@ import type { StoredRun } from "../runs/log.ts";
 import { updateFor } from "./progress.ts";
 
 const DEFAULT_REPLY_WITHIN_MS = 45_000;
-/** How long an idempotent tool's result waits for the same call to come again. */
-const KEPT_MS = 10 * 60_000;
+/** How long an idempotent tool's result waits for the same call to come again. A later call is taken for a new one. */
+const KEPT_MS = 60_000;
 /** How often the log is read, for a run that another process has. */
 const POLL_MS = 200;
 

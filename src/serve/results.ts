@@ -2,6 +2,7 @@ import type { CallToolResult } from "@modelcontextprotocol/server";
 import { hasParts, textOfOutput } from "../core/content.ts";
 import type { Pause, Tool } from "../core/tool.ts";
 import type { Result } from "../host/gate.ts";
+import { commandToAnswer, isRepeat } from "../runs/pause.ts";
 import type { Unfinished } from "./calls.ts";
 import { hasMemory, runArgumentOf, servedName } from "./listing.ts";
 
@@ -45,8 +46,8 @@ export function pausedText(tool: Tool, run: string | undefined, pause: Pause): s
   const wanted =
     { approval: "approval", confirm: "a confirmation", review: "a review" }[pause.kind as string] ?? "an answer";
   const subject = pause.kind === "approval" ? ` of ${pause.tool}` : "";
-  const command = `nova resume ${run} ${pause.kind === "ask" ? "--input TEXT" : "--approve"}`;
-  return `${servedName(tool)} is paused: run ${run} waits for ${wanted}${subject}. The operator can give it with \`${command}\`.`;
+  const warning = isRepeat(pause) ? " It has run before, and may already have had its effect." : "";
+  return `${servedName(tool)} is paused: run ${run} waits for ${wanted}${subject}.${warning} The operator can give it with \`${commandToAnswer(run ?? "", pause)}\`.`;
 }
 
 export function toolResult(tool: Tool, input: unknown, result: Result | Unfinished): CallToolResult {

@@ -7,7 +7,8 @@ import {
 } from "@modelcontextprotocol/server";
 import type { Tool } from "../core/tool.ts";
 import type { StoredRun } from "../runs/log.ts";
-import { answerIn, markOf, requestsFor } from "./asking.ts";
+import { markOf } from "../runs/pause.ts";
+import { answerIn, requestsFor } from "./asking.ts";
 import { type Exchange, identityOf, TASKS, takesTasks } from "./client.ts";
 import { pausedText, toolResult } from "./results.ts";
 import { mayAnswer, type Service } from "./tool-call.ts";

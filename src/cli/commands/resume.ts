@@ -1,10 +1,14 @@
 import path from "node:path";
+import type { Agent } from "../../agent/agent.ts";
 import type { Settings } from "../../config/settings.ts";
 import { UsageError } from "../../core/errors.ts";
 import type { Answer, Tool } from "../../core/tool.ts";
 import { Gate, type Result } from "../../host/gate.ts";
+import type { Reply } from "../../models/converse.ts";
+import { checkModels, endpointOf, modelFor } from "../../models/providers.ts";
 import { workflow } from "../../research/workflow.ts";
 import type { StoredRun } from "../../runs/log.ts";
+import { markOf } from "../../runs/pause.ts";
 import { divertStdout } from "../../serve/stdout.ts";
 import { exitSoon } from "../exit.ts";
 import type { HostOrigin } from "../hosting.ts";
@@ -20,13 +24,31 @@ interface ResumeFlags {
   always?: boolean;
   deny?: boolean;
   input?: string;
+  at?: string;
   agent?: string;
   json?: boolean;
 }
 
 type Resume = (stored: StoredRun, answer: Answer | undefined, flags: ResumeFlags) => Promise<number>;
 
+/** A host may have given its server a model and keys that this shell lacks. Found out later, that would end the run. */
+async function checkCanGoOn({ id, tool: name }: StoredRun, tools: Tool[], settings: Settings): Promise<void> {
+  const { kind, definition } = (tools.find((tool) => tool.name === name) ?? {}) as Partial<Agent>;
+  const own = definition?.model;
+  if (typeof own === "string") endpointOf(settings, own);
+  if (own || !(await hasUsedModel(id))) return;
+  checkModels(settings);
+  if (kind === "agent" && !modelFor(settings))
+    throw new UsageError(`Run ${id} needs a model to go on, and is still paused. Name one with NOVA_MODEL.`);
+}
+
+function hasUsedModel(id: string): Promise<boolean> {
+  const isReply = (value: unknown): boolean => Boolean((value as Partial<Reply> | null)?.spending);
+  return withRunLog((log) => log.entries(id).some((entry) => entry.type === "step" && isReply(entry.value)));
+}
+
 async function resumeWith(tools: Tool[], settings: Settings, stored: StoredRun, answer?: Answer): Promise<Result> {
+  await checkCanGoOn(stored, tools, settings);
   const gate = new Gate(tools, settings, stored.origin);
   try {
     return await drive((caller) => gate.resume(stored, answer, caller), isQuiet);
@@ -79,10 +101,12 @@ const RESUMERS: Record<string, Resume> = {
 /** A run that was cut short needs no answer. */
 function answerFrom(
   { id, status, outcome }: StoredRun,
-  { approve, always, deny, input }: ResumeFlags,
+  { approve, always, deny, input, at }: ResumeFlags,
 ): Answer | undefined {
   if (status === "interrupted" || status === "cancelled") return undefined;
   if (outcome?.status !== "paused") throw new UsageError(`Run ${id} is not paused: it is ${status}.`);
+  if (at && at !== markOf(id, outcome.pause))
+    throw new UsageError(`That pause has been answered, and run ${id} now waits at another. See it: nova runs ${id}`);
   const { kind } = outcome.pause;
   const isYesOrNo = Boolean(approve || always || deny);
   if (kind === "ask" && !deny && input === undefined)

@@ -33,7 +33,7 @@ export async function run(targets: string[], flags: ServeFlags): Promise<number>
   if (settings.model) (await import("../../models/providers.ts")).checkModels(settings);
   const output = divertStdout();
   const { definition, prepare, close } = await openTargets(targets, setup, flags, process.cwd());
-  const gate = new Gate(definition.tools, settings, researchOrigin(flags, targets));
+  const gate = new Gate(definition.tools, settings, researchOrigin({ ...flags, model: settings.model }, targets));
   const onError = ({ message }: Error): void => note(`nova: ${message}`);
   try {
     if (flags.describe) {

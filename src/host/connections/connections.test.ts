@@ -176,7 +176,7 @@ test("progress puts off a tool's time limit; silence does not, and the server is
     { policy: { allow: ["*"], timeouts: { odd__steady: 600, odd__hang: 200 } } },
   );
   expect(await said("steady")).toBe("finished");
-  expect(await said("hang")).toBe("failed: odd__hang: not done after 0.2 s.");
+  expect(await said("hang")).toBe("failed: odd__hang: not done after 0.2 s. It may have had its effect all the same.");
   expect(await said("cancelled")).toBe("1");
 });
 
