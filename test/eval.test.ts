@@ -61,6 +61,14 @@ test("a model that makes each kind of mistake fails for that reason, at that ste
   expect(work.read("out/junit.xml").match(/<failure /g)).toHaveLength(18);
 });
 
+test("a call to a tool that the model made up counts as a call", async () => {
+  const { work } = await evaluating({ Hi: [["greet", {}]] }, { tasks: [{ prompt: "Hi", calls: [] }] });
+  expect(await work.nova("eval", "suite.yaml")).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("It called greet, where no tool is needed."),
+  });
+});
+
 test.each([
   [{}, []],
   [{ allow: "add_internal_note" }, ["Mine"]],

@@ -151,3 +151,15 @@ test("the command that a pause prints answers that pause alone", async () => {
   expect(await work.nova(...command)).toMatchObject({ code: 2, stderr: expect.stringContaining("has been answered") });
   expect((await latestRun(work)).status).toBe("paused");
 });
+
+test("a run stays paused when the shell that approves it cannot reach its model", async () => {
+  const { work, writes } = await shop();
+  const { url } = await serveHttp(work, "shop.ts:bot");
+  const { run } = (await call(await clientOf(url), "Shop_bot", { input: "refund A1" })).structuredContent;
+  work.write({ "../home/nova.json": "{}" });
+  expect(await work.nova("resume", run, "--approve")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("openai-compatible"),
+  });
+  expect([(await latestRun(work)).status, writes()]).toEqual(["paused", []]);
+});
