@@ -7,10 +7,25 @@ export type Database = DatabaseSyncInstance;
 const BUSY = 5;
 const CORRUPT = 11;
 const NOT_A_DATABASE = 26;
+const WAIT_MS = 10_000;
 
-export function openDatabase(file: string, { waitMs = 10_000 } = {}): Database {
+export function openDatabase(file: string, { waitMs = WAIT_MS } = {}): Database {
   if (file !== ":memory:") mkdirSync(path.dirname(file), { recursive: true });
   return new DatabaseSync(file, { timeout: waitMs });
+}
+
+/** When two processes make this switch at once, SQLite fails one of them without waiting, to avoid a deadlock. */
+export function useWriteAheadLog(database: Database): void {
+  const end = Date.now() + WAIT_MS;
+  for (;;) {
+    try {
+      database.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
+      return;
+    } catch (error) {
+      if (!isBusy(error) || Date.now() > end) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+    }
+  }
 }
 
 export function transaction<T>(database: Database, work: () => T): T {

@@ -1,6 +1,13 @@
 import { chmodSync } from "node:fs";
 import { codeOf, messageOf, NovaError } from "../core/errors.ts";
-import { type Database, formatVersion, isDamaged, openDatabase, transaction } from "../core/sqlite.ts";
+import {
+  type Database,
+  formatVersion,
+  isDamaged,
+  openDatabase,
+  transaction,
+  useWriteAheadLog,
+} from "../core/sqlite.ts";
 import { newerVersionError } from "../core/stored.ts";
 import type { Answer, Outcome } from "../core/tool.ts";
 import { CONVERSATION_TABLES, Conversations } from "./conversations.ts";
@@ -74,7 +81,7 @@ export class RunLog {
     try {
       this.#database = openDatabase(file);
       chmodSync(file, 0o600);
-      this.#database.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
+      useWriteAheadLog(this.#database);
       transaction(this.#database, () => {
         const version = formatVersion(this.#database);
         if (version > VERSION) throw newerVersionError(file, version, VERSION);
