@@ -67,3 +67,11 @@ test("--print changes nothing, and a damaged file is left alone", async () => {
   });
   expect([readdirSync(work.cwd), work.read(".mcp.json")]).toEqual([[".mcp.json"], "{ oops"]);
 });
+
+test("the compact server is given a root only if one was named", async () => {
+  const printed = async (...flags) =>
+    (await workspace().nova("install", "cursor", "--compact", "--print", ...flags)).stdout;
+  expect(await printed()).toContain('"--compact"');
+  expect(await printed()).not.toContain("--root");
+  expect(await printed("--root", ".")).toContain("--root");
+});

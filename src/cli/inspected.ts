@@ -8,10 +8,10 @@ import { type ConfiguredServer, Connections, configuredServers } from "../host/c
 import type { Setup } from "../research/setup.ts";
 import { argumentsFor, commandFile } from "./child-command.ts";
 import { type HostFlags, signInBy } from "./hosting.ts";
+import { isModuleFile, splitExport } from "./load-export.ts";
 import { isInteractive, note, noteMessage } from "./output.ts";
 import { askLine } from "./run.ts";
 
-const FILE_AND_EXPORT = /^.+\.[cm]?[jt]s:([\p{L}_$][\p{L}\p{N}_$]*)$/u;
 /** Programs that run another, which gives the server its name. */
 const LAUNCHER = /^(node|npx|bunx?|deno|python3?|uvx?)(\.exe)?$/;
 /** Parts of a path that do not say which program it is. */
@@ -20,6 +20,11 @@ const ANY_PROGRAMS = new Set(["", ".", "..", "index", "dist", "build", "src"]);
 const SHELL_WORD = /"([^"]*)"|'([^']*)'|\S+/g;
 
 const isAddress = (target: string): boolean => /^https?:\/\//i.test(target);
+
+function exportOf(target: string): string | undefined {
+  const { module, name } = splitExport(target);
+  return isModuleFile(module) ? name : undefined;
+}
 
 export const isConfigFile = (target: string): boolean =>
   /\.(jsonc?|toml|ya?ml)$/i.test(target) && !isAddress(target) && !/\s-/.test(target);
@@ -32,7 +37,7 @@ export function novaTarget(
   cwd: string,
   more: string[] = [],
 ): ConfiguredServer | undefined {
-  const exported = FILE_AND_EXPORT.exec(target)?.[1];
+  const exported = exportOf(target);
   const isFolder = statSync(path.resolve(cwd, target), { throwIfNoEntry: false })?.isDirectory();
   if (target !== "research" && !exported && !isFolder) return undefined;
   const name = target === "research" ? "nova" : (exported ?? path.basename(path.resolve(cwd, target)));
@@ -102,7 +107,7 @@ export function targetsOf(words: string[], setup: Setup, flags: HostFlags, more:
   if (unknown === undefined) return namedApart(targets.flatMap((target) => target ?? []));
   const [first = ""] = words;
   if (words.length > 1 && isConfigFile(first)) throw new UsageError(`${first}: a config file is inspected alone.`);
-  if (first === "research" || isAddress(first) || FILE_AND_EXPORT.test(first))
+  if (first === "research" || isAddress(first) || exportOf(first))
     throw new UsageError(`${unknown} is not an address, research, a folder or FILE:EXPORT.`);
   return commandTarget(words, setup);
 }

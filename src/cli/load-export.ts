@@ -4,10 +4,18 @@ import { fileURLToPath } from "node:url";
 import { whileLoading } from "../core/defined.ts";
 import { messageOf, UsageError } from "../core/errors.ts";
 
+export const isModuleFile = (name: string): boolean => /\.[cm]?[jt]sx?$/.test(name);
+
+/** `FILE:EXPORT` or `PACKAGE:EXPORT` in its parts. */
+export function splitExport(target: string): { module: string; name?: string } {
+  const [, module = target, name] = /^(.+):([\p{L}_$][\p{L}\p{N}_$]*)$/u.exec(target) ?? [];
+  return { module, name };
+}
+
 /** Runs a file, which may be TypeScript, or a package. */
 export async function loadModule(given: string, cwd: string): Promise<Record<string, unknown>> {
   const file = path.resolve(cwd, given);
-  const isFile = /\.[cm]?[jt]sx?$/.test(given);
+  const isFile = isModuleFile(given);
   if (isFile && !existsSync(file)) throw new UsageError(`${file}: no such file.`);
 
   const { createJiti } = await import("jiti");
@@ -21,7 +29,7 @@ export async function loadModule(given: string, cwd: string): Promise<Record<str
 
 /** Loads `FILE:EXPORT` or `PACKAGE:EXPORT`. With no export named, it is the default one. */
 export async function loadExport(target: string, cwd = process.cwd()): Promise<unknown> {
-  const [, given = target, name = "default"] = /^(.+):([\p{L}_$][\p{L}\p{N}_$]*)$/u.exec(target) ?? [];
+  const { module: given, name = "default" } = splitExport(target);
   const exports = await whileLoading(() => loadModule(given, cwd));
   if (exports[name] !== undefined) return exports[name];
   throw new UsageError(

@@ -10,6 +10,7 @@ import { providerOf } from "../../research/setup.ts";
 import { SERVICES } from "../../sources/services.ts";
 import { argumentsFor, commandFile } from "../child-command.ts";
 import { EXIT } from "../exit.ts";
+import { splitExport } from "../load-export.ts";
 import { note, print } from "../output.ts";
 import { researchSetup, type SetupFlags } from "../research-setup.ts";
 
@@ -30,7 +31,7 @@ function resolved(target: string): { target: string; name: string } {
   if (target === "research") return { target, name: "nova" };
   if (statSync(target, { throwIfNoEntry: false })?.isDirectory())
     return { target: path.resolve(target), name: path.basename(path.resolve(target)) };
-  const [, file = target, exported] = /^(.+):([^:/\\]+)$/.exec(target) ?? [];
+  const { module: file, name: exported } = splitExport(target);
   if (!existsSync(file))
     throw new UsageError(`${file}: no such folder or file. For a package, name a file that exports its agent.`);
   return { target: [path.resolve(file), exported].filter(Boolean).join(":"), name: exported ?? path.parse(file).name };
@@ -55,7 +56,9 @@ function backUp(file: string): string {
 
 export async function run(hostName: HostName, given: string, flags: InstallFlags): Promise<number> {
   const host = HOSTS[hostName];
-  const { settings, root } = await researchSetup(flags);
+  const { settings, root: here } = await researchSetup(flags);
+  // Left to itself, the compact server keeps its runs in the data folder.
+  const root = flags.compact && !flags.root ? undefined : here;
   const { target, name: usualName } = resolved(given);
   const name = flags.name ?? (slug(usualName).replace(/[^\w-]/g, "") || "nova");
   if (!/^[\w-]+$/.test(name)) throw new UsageError(`--name ${name}: hosts take only letters, digits, - and _.`);
