@@ -1,6 +1,6 @@
 // A scripted model for conversations, on the wire of any provider.
 import { type ChatCompletionRequest, LLMock } from "@copilotkit/aimock";
-import { onTestFinished } from "vitest";
+import { startAsEveryProvider } from "./providers.ts";
 
 /** Text; tool calls as `[name, arguments]`; or a response in aimock's own form. */
 export type Say = string | [string, object][] | object;
@@ -25,16 +25,7 @@ export async function startChatModel(
     const toolCalls = say.map(([name, input]) => ({ name, arguments: JSON.stringify(input) }));
     return { toolCalls, ...(request.model.includes("gemini") && { finishReason: "stop" }) };
   });
-  await mock.start();
-  onTestFinished(() => mock.stop());
-  const v1 = { url: `${mock.url}/v1` };
-  const providers = {
-    google: { url: `${mock.url}/v1beta` },
-    anthropic: v1,
-    openai: v1,
-    ollama: v1,
-    "openai-compatible": v1,
-  };
+  const providers = await startAsEveryProvider(mock);
   return { mock, requests, config: { model: "openai-compatible:scripted", providers } };
 }
 

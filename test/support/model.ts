@@ -1,6 +1,6 @@
 // A scripted model on the wire. aimock speaks each provider's format; the script sees only the step and the prompt.
 import { LLMock } from "@copilotkit/aimock";
-import { onTestFinished } from "vitest";
+import { startAsEveryProvider } from "./providers.ts";
 
 export type Step = "questions" | "queries" | "judge" | "synthesis" | "transcribe";
 
@@ -75,15 +75,6 @@ export async function startModel(script: Script = () => undefined): Promise<Mock
     if (typeof reply === "object" && ("error" in reply || "content" in reply)) return reply as never;
     return { content: typeof reply === "string" ? reply : JSON.stringify(reply) };
   });
-  await mock.start();
-  onTestFinished(() => mock.stop());
-  const v1 = { url: `${mock.url}/v1` };
-  const providers = {
-    google: { url: `${mock.url}/v1beta` },
-    anthropic: v1,
-    openai: v1,
-    ollama: v1,
-    "openai-compatible": v1,
-  };
+  const providers = await startAsEveryProvider(mock);
   return { mock, asked, config: { providers } };
 }
