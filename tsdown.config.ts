@@ -29,7 +29,10 @@ export default defineConfig({
           name: "base",
           test: /^\0builtin:|package\.json$|src.(core.(content|errors|policy|research-files|root|schema|text|tool|version)|config.services)\.ts$/,
         },
-        { name: "gate", test: /src.(host.(?!policy-service|remembered)[\w-]+|runs.(journal|open)|models.meter)\.ts$/ },
+        {
+          name: "gate",
+          test: /src.(host.(?!policy-service|remembered)[\w-]+|runs.(journal|open|pause)|models.meter)\.ts$/,
+        },
         {
           name: "serve",
           test: /src.serve.(asking|calls|client|listing|mcp|progress|resources|results|stdio|tool-call)\.ts$/,
