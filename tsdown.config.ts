@@ -27,7 +27,7 @@ export default defineConfig({
       groups: [
         {
           name: "base",
-          test: /^\0builtin:|package\.json$|src.(core.(content|errors|policy|research-files|root|schema|text|tool|version)|config.services)\.ts$/,
+          test: /^\0builtin:|package\.json$|src.(core.(content|errors|policy|research-files|root|schema|text|tool|trace|version)|config.services)\.ts$/,
         },
         {
           name: "gate",
