@@ -1,6 +1,7 @@
 // The files of a research folder. Research writes them, and a knowledge base reads them.
 export const BRIEF_FILE = "article_guideline.md";
 export const RESULT_FILE = "research.md";
+export const PAGE_FILE = "research.html";
 export const STATE_FOLDER = ".nova";
 /** In the state folder. It lists the sources. */
 export const FINDINGS_FILE = "research.json";
@@ -11,7 +12,7 @@ export function storedFile(id: string): string {
   return `${STATE_FOLDER}/sources/${id}.md`;
 }
 
-/** research.md, or a dated copy of it. */
+/** research.md or research.html, or a dated copy of one. */
 export function isReportFile(name: string): boolean {
-  return /^research(?:\.[\d-]+)?\.md$/.test(name);
+  return /^research(?:\.[\d-]+)?\.(?:md|html)$/.test(name);
 }

@@ -54,18 +54,28 @@ function twinsIn({ name: server, tools }: Offering): Finding[] {
   });
 }
 
-function clashesAmong(offerings: Offering[]): Finding[] {
+export interface Clash {
+  tool: string;
+  servers: string[];
+  /** The server that gets the call in a host without prefixes. */
+  last: string;
+}
+
+export function clashesIn(offerings: Offering[]): Clash[] {
   const owners = new Map<string, string[]>();
   for (const { name: server, tools } of offerings) {
     for (const { name } of tools) owners.set(name, [...(owners.get(name) ?? []), server]);
   }
-  return [...owners].flatMap(([tool, servers]) => {
-    const last = servers.at(-1) ?? "";
+  return [...owners].flatMap(([tool, servers]) =>
+    servers.length > 1 ? { tool, servers, last: servers.at(-1) ?? "" } : [],
+  );
+}
+
+function clashesAmong(offerings: Offering[]): Finding[] {
+  return clashesIn(offerings).map(({ tool, servers, last }) => {
     const message = `${servers.join(" and ")} each have it. A host without prefixes keeps the one that it reads last, and so would silently use ${last}.`;
     const fix = "Rename one, or connect only one in such a host. Nova puts the server's name in front.";
-    return servers.length > 1
-      ? { rule: "name-clash", severity: "warning" as const, server: last, tool, message, fix }
-      : [];
+    return { rule: "name-clash", severity: "warning" as const, server: last, tool, message, fix };
   });
 }
 

@@ -21,6 +21,8 @@ const quote = z.object({
   text: z.string(),
   source: z.string(),
   link: z.string(),
+  /** Such as `p. 3` or `12:05`. A web page has none. */
+  place: z.string().optional(),
   /** Where it begins in the stored Markdown. */
   line: z.number(),
   /** The points or questions that it was chosen for. */

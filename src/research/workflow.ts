@@ -14,7 +14,12 @@ import { newResultsOf, roundsSoFar } from "./steps/search.ts";
 import type { Written } from "./steps/write.ts";
 import { inFolder, LONGEST_MS, type ResearchTools, researchTools } from "./tools.ts";
 
-const input = inFolder.extend({ rounds: z.int().min(0).default(DEFAULT_ROUNDS), review: z.boolean().default(false) });
+const input = inFolder.extend({
+  rounds: z.int().min(0).default(DEFAULT_ROUNDS),
+  review: z.boolean().default(false),
+  /** The user's own, which are run before any round. */
+  queries: z.array(z.string()).optional(),
+});
 type Input = z.infer<typeof input>;
 
 export interface Research extends Findings {
@@ -36,11 +41,12 @@ type Attempt = <Input, Output>(tool: Tool<Input, Output>, more?: Partial<Input>)
 async function searchRounds(
   folder: Folder,
   tools: ResearchTools,
-  { rounds: most, review }: Input,
+  { rounds: most, review, queries: own }: Input,
   attempt: Attempt,
   context: Context,
 ): Promise<void> {
   const provider = providerOf(folder.setup.settings);
+  if (own) await attempt(tools.search, { queries: own });
   if (!provider || most === 0) return;
   const unfinished = await context.step("unfinished rounds", () =>
     roundsSoFar(folder).map(({ queries }) =>

@@ -1,14 +1,11 @@
-import { MODEL_PROVIDERS } from "../../config/services.ts";
-import type { Settings } from "../../config/settings.ts";
 import { UsageError } from "../../core/errors.ts";
 import { clip, count } from "../../core/text.ts";
 import type { ConfiguredServer } from "../../host/connections/connections.ts";
 import { type Ledger, ledgerOf } from "../../inspect/ledger.ts";
 import { type Finding, lint, SEVERITIES } from "../../inspect/lint.ts";
 import { type Change, changesSince, writeLock } from "../../inspect/lock.ts";
+import { pricesOf } from "../../inspect/prices.ts";
 import type { Severity } from "../../inspect/tool-rules.ts";
-import { costOf } from "../../models/price.ts";
-import { modelFor, PROVIDERS } from "../../models/providers.ts";
 import type { Setup } from "../../research/setup.ts";
 import { EXIT } from "../exit.ts";
 import { type HostFlags, serversFor } from "../hosting.ts";
@@ -28,23 +25,6 @@ interface InspectFlags extends HostFlags {
 const LOCK_FILE = "nova-tools.lock.json";
 const LARGEST_SHOWN = 5;
 const FINDINGS_SHOWN = 5;
-
-/** For the chosen model or, with none, for each that Nova offers. No key is needed to know a price. */
-function pricesOf(settings: Settings, tokens: number): { model: string; thousandRequestsUsd: number | null }[] {
-  const offers = MODEL_PROVIDERS.flatMap((provider) =>
-    PROVIDERS[provider].offer ? `${provider}:${PROVIDERS[provider].offer}` : [],
-  );
-  return [modelFor(settings) ?? offers].flat().map((id) => {
-    const [prefix, ...rest] = id.split(":");
-    const provider = MODEL_PROVIDERS.find((name) => name === prefix) ?? "openai-compatible";
-    const usd = costOf(
-      settings,
-      { id, provider, name: rest.join(":"), url: settings.providers?.[provider]?.url ?? "" },
-      { input: tokens, output: 0 },
-    );
-    return { model: id, thousandRequestsUsd: usd === undefined ? null : Number((usd * 1000).toFixed(4)) };
-  });
-}
 
 function ledgerText({ servers, tokens }: Ledger, all?: boolean): string {
   const row = (name: string, ...cells: (string | number)[]): string =>

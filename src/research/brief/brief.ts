@@ -10,7 +10,7 @@ import { treeOf } from "./tree.ts";
 
 const MAX_BYTES = 2_000_000;
 /** The brief and the result are no sources, though a brief may well mention them. */
-export const OWN_FILE = /^(\.\/)?(article_guideline|research(\.\d{4}-[\d-]+)?)\.md$/i;
+export const OWN_FILE = /^(\.\/)?(article_guideline\.md|research(\.\d{4}-[\d-]+)?\.(md|html))$/i;
 
 export interface Brief extends Outline {
   /** Each source once, in the order of the brief. */

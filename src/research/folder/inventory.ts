@@ -7,6 +7,7 @@ import { listFiles } from "../../sources/local.ts";
 import { classify, normalise } from "../../sources/reference.ts";
 import { OWN_FILE } from "../brief/brief.ts";
 import type { Reference } from "../brief/references.ts";
+import { notDropped } from "./dropped.ts";
 import type { Folder } from "./folder.ts";
 import type { Found } from "./searches.ts";
 import { type FailedSource, isRead, type ReadSource, type Source, type Wanted, wanted } from "./source.ts";
@@ -16,10 +17,11 @@ const GROUPS = { github: "github", youtube: "video", web: "web" } as const;
 /** A snippet adds nothing to its page if the page holds this share of its terms. */
 const CONTAINED = 0.8;
 
-export function linkedInBrief({ brief }: Folder): Wanted[] {
+export function linkedInBrief({ brief, path }: Folder): Wanted[] {
   return brief.references
     .filter(({ kind }) => kind === "url")
-    .map(({ target, marked }) => wanted(GROUPS[classify(target)], target, { marked }));
+    .map(({ target, marked }) => wanted(GROUPS[classify(target)], target, { marked }))
+    .filter(notDropped(path));
 }
 
 async function filesOf(folder: Folder, { target, marked }: Reference): Promise<(Wanted | FailedSource)[]> {
@@ -50,12 +52,15 @@ export async function filesInBrief(folder: Folder): Promise<(Wanted | FailedSour
     const first = files.get(file.id) ?? file;
     files.set(file.id, { ...first, marked: first.marked || file.marked });
   }
-  return [...files.values()];
+  return [...files.values()].filter(notDropped(folder.path));
 }
 
 export function pickedPages(folder: Folder): Wanted[] {
   const inBrief = new Set(linkedInBrief(folder).map(({ id }) => id));
-  return folder.searches.state.picks.map(({ url }) => wanted("found", url)).filter(({ id }) => !inBrief.has(id));
+  return folder.searches.state.picks
+    .map(({ url }) => wanted("found", url))
+    .filter(({ id }) => !inBrief.has(id))
+    .filter(notDropped(folder.path));
 }
 
 function asStored(folder: Folder, source: Wanted | FailedSource): Source {
@@ -95,7 +100,8 @@ export function snippetOf({ url, title, snippet, date, author, at }: Found): Rea
 /** What search found beyond the pages that have been read for the brief. */
 export function freshResults(folder: Folder, known: ReadSource[]): Found[] {
   const read = new Set(known.filter(({ group }) => group !== "local").map(({ origin }) => normalise(origin)));
-  return folder.searches.found().filter(({ url }) => !read.has(normalise(url)));
+  const counts = notDropped(folder.path);
+  return folder.searches.found().filter(({ url }) => !read.has(normalise(url)) && counts(wanted("found", url)));
 }
 
 export function keptResults(folder: Folder, known: ReadSource[]): Found[] {

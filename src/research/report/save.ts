@@ -8,10 +8,11 @@ import { RESULT_FILE } from "../names.ts";
 
 const FORMAT = { version: 1, schema: z.object({ hashes: z.array(z.string()) }) };
 
-function setAside(file: string): string {
+/** Copies a file to a dated name beside it. */
+export function setAside(file: string): string {
   const date = new Date().toISOString().slice(0, 10);
   for (let copy = 1; ; copy++) {
-    const backup = file.replace(/md$/, `${date}${copy > 1 ? `-${copy}` : ""}.md`);
+    const backup = file.replace(/\w+$/, `${date}${copy > 1 ? `-${copy}` : ""}.$&`);
     if (existsSync(backup)) continue;
     copyFileSync(file, backup, constants.COPYFILE_EXCL);
     return backup;

@@ -34,8 +34,15 @@ export interface Written extends Summary {
 }
 
 function quoteData(quote: Quote): Findings["sections"][number]["quotes"][number] {
-  const { link, storedLine } = placeOf(quote);
-  return { text: quote.text, source: quote.source.id, link, line: storedLine, answers: quote.answers };
+  const { label, link, storedLine } = placeOf(quote);
+  return {
+    text: quote.text,
+    source: quote.source.id,
+    link,
+    place: label || undefined,
+    line: storedLine,
+    answers: quote.answers,
+  };
 }
 
 function statementData({ text, cites }: Statement<Quote>): Statement<ReturnType<typeof quoteData>> {
