@@ -19,7 +19,7 @@ export interface Used {
 
 export function measured(args: string[], env: Env = {}): Used {
   const start = performance.now();
-  const flags = ["--require", path.join(import.meta.dirname, "usage.cjs")];
+  const flags = ["--require", path.join(import.meta.dirname, "..", "usage.cjs")];
   const options = { env: { ...ENV, ...env }, cwd: scratch, maxBuffer: 2 ** 30, encoding: "utf8" } as const;
   const { stdout, stderr, status } = spawnSync(process.execPath, [...flags, ...args], options);
   if (status !== 0) throw new Error(`${args.join(" ")}: ${stderr}`);
