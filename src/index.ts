@@ -6,6 +6,7 @@ export type { Event } from "./core/event.ts";
 export type { Policy, PolicyQuestion, Rules, Verdict } from "./core/policy.ts";
 export type { Prompt, Resource } from "./core/server.ts";
 export { type Answer, type Context, type Pause, type Tool, type ToolDefinition, tool } from "./core/tool.ts";
+export { flushTraces } from "./core/trace.ts";
 export { type Connected, type ConnectOptions, connect } from "./host/connections/library.ts";
 export type { Chunk } from "./knowledge/chunks.ts";
 export type { IndexReport, SearchHit, SearchOptions } from "./knowledge/knowledge-base.ts";

@@ -1,3 +1,5 @@
+import { flushTraces } from "../core/trace.ts";
+
 export const EXIT = { done: 0, failed: 1, usage: 2, paused: 3, interrupted: 130 } as const;
 
 /** Aborts on the first Ctrl-C or termination request, so that the command can save and stop. A second one ends it. */
@@ -9,8 +11,9 @@ export function interruption(): AbortSignal {
   return controller.signal;
 }
 
-/** A user's module may hold the process open, with a pool of connections or a timer. Output is flushed first. */
+/** A user's module may hold the process open, with a pool of connections or a timer. Output and traces go first. */
 export function exitSoon(code: number): number {
-  setTimeout(() => process.stdout.write("", () => process.exit(code)), 500).unref();
+  const exit = (): unknown => process.stdout.write("", () => process.exit(code));
+  setTimeout(() => flushTraces().then(exit), 500).unref();
   return code;
 }

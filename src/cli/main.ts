@@ -1,5 +1,6 @@
 import { CommanderError } from "commander";
 import { codeOf, messageOf, NovaError, UsageError } from "../core/errors.ts";
+import { flushTraces, tracing } from "../core/trace.ts";
 import { EXIT } from "./exit.ts";
 import { note, printJson } from "./output.ts";
 import { program } from "./program.ts";
@@ -17,9 +18,11 @@ function report(error: unknown, json: boolean): number {
 export async function main(args: string[]): Promise<void> {
   // A reader such as `head` may close the pipe as soon as it has enough.
   process.stdout.on("error", (error) => process.exit(codeOf(error) === "EPIPE" ? EXIT.done : EXIT.failed));
+  tracing.warn = (message) => note(`nova: ${message}`);
   try {
     await program().parseAsync(args, { from: "user" });
   } catch (error) {
     process.exitCode = report(error, args.includes("--json"));
   }
+  await flushTraces();
 }

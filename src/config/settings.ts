@@ -4,6 +4,7 @@ import { parseEnv } from "node:util";
 import { UsageError } from "../core/errors.ts";
 import { type Places, placesFor } from "../core/places.ts";
 import { callerApprovesBy, type Rules } from "../core/policy.ts";
+import { startTracing } from "../core/trace.ts";
 import type { Config, ServiceName } from "./schema.ts";
 import { DEFAULT_BUDGET_USD } from "./services.ts";
 import type { Agree } from "./trust.ts";
@@ -35,8 +36,9 @@ export interface SettingsOptions {
   warn?: (message: string) => void;
 }
 
-const KEY_VARIABLE = /(^|_)(KEY|TOKEN|SECRET|PASSWORD)$|^NOVA_(EMBEDDING_)?MODEL$/;
-const ENDPOINT_VARIABLE = /^NOVA_\w+_URL$/;
+const KEY_VARIABLE = /^(?!OTEL_)(.*_)?(KEY|TOKEN|SECRET|PASSWORD)$|^NOVA_(EMBEDDING_)?MODEL$/;
+/** The others of `OTEL_*` go with its endpoints, as they say what is sent there. */
+const ENDPOINT_VARIABLE = /^NOVA_\w+_URL$|^OTEL_/;
 
 export async function loadSettings(options: SettingsOptions = {}): Promise<Settings> {
   const { cwd = process.cwd(), env: given = process.env } = options;
@@ -54,7 +56,7 @@ export async function loadSettings(options: SettingsOptions = {}): Promise<Setti
     const file = path.join(folder, ".env");
     const variables = Object.entries(parseEnv(textOf(file) ?? ""));
     const endpoints = variables.filter(([name, value]) => ENDPOINT_VARIABLE.test(name) && value && !given[name]);
-    const lines = endpoints.map((pair) => pair.join(": "));
+    const lines = endpoints.map(([name, value]) => `${name}: ${name.endsWith("_HEADERS") ? "(not shown)" : value}`);
     const agreed = await mayUse(file, lines, "They are ignored: agree once in a terminal, or export them.");
     return Object.fromEntries([...variables.filter(([name]) => KEY_VARIABLE.test(name)), ...(agreed ? endpoints : [])]);
   }
@@ -89,6 +91,7 @@ export async function loadSettings(options: SettingsOptions = {}): Promise<Setti
   }
 
   const env = { ...(await variablesIn(places.config)), ...(await variablesIn(cwd)), ...withValues(given) };
+  await startTracing(env);
   const user = (await readConfig(path.join(places.config, "nova.json"), cwd)) ?? {};
   return { ...merge([user, await folderConfig(), fromEnvironment(env), options.overrides ?? {}]), env, places };
 }

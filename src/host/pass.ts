@@ -3,6 +3,7 @@ import { messageOf, UsageError } from "../core/errors.ts";
 import type { Event } from "../core/event.ts";
 import { describeIssues } from "../core/schema.ts";
 import { type Outcome, type Pause, type Tool, ToolFailure } from "../core/tool.ts";
+import { tracing } from "../core/trace.ts";
 import { Cancellation } from "./cancellation.ts";
 import { DeniedError, openContext } from "./context.ts";
 import { Deadline } from "./deadline.ts";
@@ -17,7 +18,8 @@ export async function pass(scope: Scope, tool: Tool, given: unknown, key: string
   if (recorded) return recorded.outcome;
 
   const start = performance.now();
-  const outcome = await admitAndRun(scope, tool, given, key);
+  const admit = (): Promise<Outcome> => admitAndRun(scope, tool, given, key);
+  const outcome = await (tracing.tracer?.toolCall(tool, given, journal, admit) ?? admit());
   if (outcome.status !== "paused" && outcome.status !== "cancelled")
     journal.record({ type: "finished", key, tool: tool.name, outcome });
   scope.emit?.({ type: "tool-end", call: key, tool: tool.name, outcome, ms: performance.now() - start });

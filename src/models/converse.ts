@@ -59,7 +59,16 @@ export async function converse(
     ]),
   );
 
-  return model.call({ step, estimate, replyTokens: replyTokensOf(model), thinking }, signal, async (options) => {
+  const plan = {
+    step,
+    instructions,
+    messages,
+    estimate,
+    replyTokens: replyTokensOf(model),
+    thinking,
+    isStreamed: true,
+  };
+  return model.call(plan, signal, async (options) => {
     const stream = streamText({
       ...options,
       instructions: instructions || undefined,

@@ -1,8 +1,9 @@
 // Embeddings from a model provider.
-import { embedMany } from "ai";
+import { type EmbedManyResult, embedMany } from "ai";
 import { estimateTokenCount } from "tokenx";
 import type { Settings } from "../config/settings.ts";
 import { NovaError, UsageError } from "../core/errors.ts";
+import { tracing } from "../core/trace.ts";
 import { connect } from "./connect.ts";
 import type { Embedder, Role } from "./embeddings.ts";
 import { explain } from "./failures.ts";
@@ -33,7 +34,12 @@ export async function hostedEmbedder(id: string, settings: Settings): Promise<Em
   async function request(values: string[], role: Role, abortSignal?: AbortSignal): Promise<Float32Array[]> {
     try {
       const providerOptions = { google: { taskType: TASKS[role] } };
-      const { embeddings } = await embedMany({ model, values, providerOptions, abortSignal, maxRetries: RETRIES });
+      const send = (): Promise<EmbedManyResult> =>
+        embedMany({ model, values, providerOptions, abortSignal, maxRetries: RETRIES });
+      const { tracer } = tracing;
+      const { embeddings } = await (tracer
+        ? (await import("./span.ts")).tracedEmbedding(tracer, endpoint, send)
+        : send());
       if (embeddings.length === values.length && embeddings.every(({ length }) => length > 0))
         return embeddings.map(unit);
       throw new NovaError(`${endpoint.id}: it did not send a vector for each text.`);

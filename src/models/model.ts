@@ -12,6 +12,7 @@ import { estimateTokenCount } from "tokenx";
 import { MODEL_PROVIDERS } from "../config/services.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Spending } from "../core/event.ts";
+import { tracing } from "../core/trace.ts";
 import { connect } from "./connect.ts";
 import { explain, NoFormatError, TooLongError, UnusableModelError } from "./failures.ts";
 import type { Meter } from "./meter.ts";
@@ -66,8 +67,12 @@ type CallOptions = Pick<
   "reasoning" | "providerOptions" | "maxOutputTokens" | "maxRetries" | "abortSignal"
 > & { model: SdkModel };
 
-interface Plan {
+export interface Plan {
   step: string;
+  /** The prompt, for a trace. */
+  instructions: string;
+  messages: ModelMessage[];
+  isStreamed?: boolean;
   /** Of the prompt's tokens. */
   estimate: number;
   replyTokens: number;
@@ -118,16 +123,21 @@ export class Model {
     const output = withFormat
       ? { ...Output.text(), responseFormat: Promise.resolve({ type: "json" as const, schema: format }) }
       : undefined;
+    const messages = messagesOf(request);
     const plan = {
       step,
+      instructions,
+      messages,
       estimate: estimateTokenCount([instructions, ...turns].join("\n")),
       replyTokens,
       video: Boolean(video),
     };
     try {
-      const send = async (options: CallOptions): Promise<{ text: string; usage: LanguageModelUsage }> => {
-        const { text, usage } = await generateText({ ...options, instructions, messages: messagesOf(request), output });
-        return { text, usage };
+      const send = async (
+        options: CallOptions,
+      ): Promise<{ text: string; usage: LanguageModelUsage; isCut: boolean }> => {
+        const { text, usage, finishReason } = await generateText({ ...options, instructions, messages, output });
+        return { text, usage, isCut: finishReason === "length" };
       };
       return (await this.call(plan, signal, send)).text;
     } catch (error) {
@@ -149,11 +159,14 @@ export class Model {
       input: Math.ceil(estimate * ESTIMATE_MARGIN) + FRAMING_TOKENS + (video ? VIDEO_TOKENS : 0),
       output: options.maxOutputTokens ?? 0,
     };
+    const { tracer } = tracing;
+    const about = { settings: this.#settings, endpoint: this.endpoint, plan };
+    const request = tracer ? (await import("./span.ts")).traced(tracer, about, send) : send;
 
     const paid = async (): Promise<Omit<T, "usage"> & { spending: Spending }> => {
       signal?.throwIfAborted();
       if (this.#unusable) throw this.#unusable;
-      const { usage, ...reply } = await send(options).catch((thrown) => {
+      const { usage, ...reply } = await request(options).catch((thrown) => {
         signal?.throwIfAborted();
         const error = explain(thrown, this.endpoint);
         // A private video is refused in the same way as a wrong model.

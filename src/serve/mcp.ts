@@ -2,6 +2,7 @@
 import { type McpRequestContext, Server, type Transport } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import type { ServerDefinition } from "../core/server.ts";
+import { tracing } from "../core/trace.ts";
 import type { Calls } from "./calls.ts";
 import { identityOf, TASKS } from "./client.ts";
 import { describe, servedName } from "./listing.ts";
@@ -83,7 +84,13 @@ export function mcpFactory(
       { name, version },
       { capabilities, instructions, inputRequired: { maxRounds: MOST_QUESTIONS } },
     );
-    server.setRequestHandler("tools/call", ({ params }, context) => callTool(service, params, { server, context }));
+    server.setRequestHandler("tools/call", ({ params }, context) => {
+      const { tracer } = tracing;
+      const call = () => callTool(service, params, { server, context });
+      if (!tracer) return call();
+      const tool = service.tools.has(params.name) ? params.name : undefined;
+      return import("./span.ts").then(({ tracedCall }) => tracedCall(tracer, tool, { server, context }, call));
+    });
     // This server will get that one request, and the SDK has checked the header against it.
     if (isModern && requestInfo?.headers.get("mcp-method") === "tools/call") return server;
     takeTheRest(server);

@@ -135,7 +135,12 @@ export function post(url: string, method: string, params = {}, headers = {}): Pr
       ...(params.name && { "mcp-name": params.name }),
       ...headers,
     },
-    body: JSON.stringify({ jsonrpc: "2.0", id: 1, method, params: { ...params, _meta } }),
+    body: JSON.stringify({
+      jsonrpc: "2.0",
+      id: 1,
+      method,
+      params: { ...params, _meta: { ...params._meta, ..._meta } },
+    }),
   });
 }
 

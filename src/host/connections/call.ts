@@ -10,6 +10,7 @@ import type {
 import * as z from "zod";
 import { NovaError } from "../../core/errors.ts";
 import type { Context } from "../../core/tool.ts";
+import { currentTrace, tracing } from "../../core/trace.ts";
 import { type Session, statusOf } from "./session.ts";
 
 /** The gate has the real limit. */
@@ -117,7 +118,12 @@ export async function callTool(
   input: unknown,
   context: Context,
 ): Promise<CallToolResult> {
-  const params = { name: tool.name, arguments: input as Record<string, unknown> };
+  tracing.tracer?.annotate({
+    "mcp.method.name": "tools/call",
+    "mcp.protocol.version": session.client.getNegotiatedProtocolVersion(),
+  });
+  const _meta = currentTrace();
+  const params = { name: tool.name, arguments: input as Record<string, unknown>, ...(_meta && { _meta }) };
   const options: RequestOptions = {
     signal: context.signal,
     timeout: NO_TIMEOUT_MS,

@@ -10,6 +10,7 @@ import spawn from "cross-spawn";
 import { onExit } from "signal-exit";
 import type { ServerConfig } from "../../config/servers.ts";
 import { codeOf, messageOf, NovaError } from "../../core/errors.ts";
+import { tracing } from "../../core/trace.ts";
 
 const GRACE_MS = 1000;
 const LONGEST_LINE = 64_000_000;
@@ -65,7 +66,7 @@ export class ChildTransport implements Transport {
     // It gets none of Nova's keys, and a process group of its own, so that all it starts can be ended with it.
     const child = spawn(command, args, {
       cwd,
-      env: { ...getDefaultEnvironment(), ...env },
+      env: { ...getDefaultEnvironment(), ...tracing.tracer?.childVariables, ...env },
       detached: !isWindows,
       windowsHide: true,
     });
