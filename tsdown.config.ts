@@ -31,11 +31,11 @@ export default defineConfig({
       groups: [
         {
           name: "base",
-          test: /^\0builtin:|package\.json$|src.(core.(content|errors|policy|research-files|root|schema|text|tool|trace|version)|config.services)\.ts$/,
+          test: /^\0builtin:|package\.json$|src.(core.(content|errors|event|policy|research-files|root|schema|text|tool|trace|version)|config.services)\.ts$/,
         },
         {
           name: "gate",
-          test: /src.(host.(?!policy-service|remembered)[\w-]+|runs.(journal|open|pause)|models.meter)\.ts$/,
+          test: /src.(host.(?!policy-service|remembered)[\w-]+|runs.(journal|open|pause|run)|models.meter)\.ts$/,
         },
         {
           name: "serve",

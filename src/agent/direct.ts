@@ -129,7 +129,7 @@ export function runnable<Input, Output>(
 
   function resume(id: string, answer?: Answer | boolean, options: RunOptions = {}): Promise<RunResult<Output>> {
     return drive(tool as Tool, file, options, async (gate, caller) => {
-      const stored = (await gate.log()).get(id);
+      const stored = await (await gate.log()).get(id);
       const isOthers = options.caller !== undefined && options.caller !== stored?.owner;
       if (stored?.tool !== tool.name || isOthers) throw new UsageError(`${tool.name} has no run ${id}.`);
       return { result: await gate.resume(stored, asAnswer(answer), caller), input: stored.input };

@@ -1,6 +1,5 @@
 // The one loop, for chat and agents alike: ask the model, run its calls through the gate, and ask again.
 
-import path from "node:path";
 import type { ModelMessage, ToolResultPart } from "ai";
 import { estimateTokenCount } from "tokenx";
 import { NovaError, UsageError } from "../core/errors.ts";
@@ -62,7 +61,7 @@ class Turn {
     );
     const tokens = Math.min(MOST_RESULT_TOKENS, Math.floor(this.#room / 5));
     this.#results = {
-      folder: path.join(settings.places.data, "results"),
+      host: insideOf(context),
       tokens,
       seesPictures: Boolean(PROVIDERS[provider].offer),
     };

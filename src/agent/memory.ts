@@ -8,7 +8,7 @@ import { insideOf } from "../host/context.ts";
 import type { Conversation, Reply } from "../models/converse.ts";
 import { delimited } from "../models/prompt.ts";
 import { tokensOf } from "../models/tokens.ts";
-import type { ConversationKey, Turn } from "../runs/conversations.ts";
+import { type ConversationKey, type Turn, turnStatements } from "../runs/conversations.ts";
 import { transcriptOf } from "./messages.ts";
 
 export interface MemoryOptions {
@@ -73,14 +73,14 @@ async function summarise(summary: string, turns: Turn<ModelMessage>[], { room, a
 export async function recall(context: Context, recall: Recall): Promise<Memory> {
   const { journal, log, key: call } = insideOf(context);
   const { conversations } = await log();
-  const turnKey = `${journal.id}/${call}`;
-  let { summary, turns } = conversations.load<ModelMessage>(recall.key, turnKey);
+  const turnKey = { run: await journal.store(), call };
+  let { summary, turns } = await conversations.load<ModelMessage>(recall.key, turnKey);
 
   const due = turns.slice(0, dueForSummary(turns, recall));
   try {
     if (due.length > 0) {
       summary = await summarise(summary, due, recall);
-      conversations.saveSummary(recall.key, summary, due.at(-1)?.seq ?? 0);
+      await conversations.saveSummary(recall.key, summary, due.at(-1)?.seq ?? 0);
       turns = turns.slice(due.length);
     }
   } catch (error) {
@@ -98,6 +98,6 @@ export async function recall(context: Context, recall: Recall): Promise<Memory> 
   ];
   return {
     earlier: [...(summary ? opening : []), ...turns.flatMap(({ messages }) => messages)],
-    save: (messages) => conversations.saveTurn(recall.key, turnKey, messages),
+    save: (messages) => journal.attach(`turn ${call}`, turnStatements(recall.key, turnKey, messages)),
   };
 }

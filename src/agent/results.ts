@@ -1,13 +1,13 @@
 // A call's outcome as the model gets it: bounded, and with media as media.
-import path from "node:path";
 import type { ToolResultPart } from "ai";
 import { sliceByTokens } from "tokenx";
 import * as z from "zod";
 import { hasParts, textOfOutput } from "../core/content.ts";
 import { NovaError } from "../core/errors.ts";
-import { readIfThere, writeWhole } from "../core/stored.ts";
 import { sha256 } from "../core/text.ts";
 import type { Ended, Tool } from "../core/tool.ts";
+import type { Host } from "../host/scope.ts";
+import { resultStatement } from "../runs/conversations.ts";
 
 export const READ_TOOL = "read_result";
 export const READ_ON = `call ${READ_TOOL} with`;
@@ -16,8 +16,8 @@ const PICTURE = /^image\/(png|jpeg|webp)$/;
 const MOST_PICTURE_BYTES = 5_000_000;
 
 export interface ResultOptions {
-  /** Where oversized results are kept. */
-  folder: string;
+  /** Its log keeps oversized results. */
+  host: Host;
   tokens: number;
   seesPictures: boolean;
 }
@@ -31,15 +31,15 @@ function page(id: string, text: string, offset: number, tokens: number): string 
   return `${shown}\n\n[Cut at character ${next} of ${text.length}. To read on, ${READ_ON} {"id": "${id}", "offset": ${next}}.]`;
 }
 
-function bounded(text: string, { folder, tokens }: ResultOptions): string {
+function bounded(text: string, { host, tokens }: ResultOptions): string {
   if (text.length <= tokens) return text;
   const id = sha256(text).slice(0, 20);
   const start = page(id, text, 0, tokens);
-  if (start !== text) writeWhole(path.join(folder, `${id}.txt`), text, { secret: true });
+  if (start !== text) host.journal.attach(`result ${id}`, [resultStatement(id, text)]);
   return start;
 }
 
-export function readTool({ folder, tokens }: ResultOptions): Tool<{ id: string; offset: number }, string> {
+export function readTool({ host, tokens }: ResultOptions): Tool<{ id: string; offset: number }, string> {
   return {
     name: READ_TOOL,
     description: "Use to read on in a tool's result that was cut. Returns its next part. Changes nothing.",
@@ -52,7 +52,8 @@ export function readTool({ folder, tokens }: ResultOptions): Tool<{ id: string; 
     }),
     effects: "read",
     async handle({ id, offset }) {
-      const text = readIfThere(path.join(folder, `${id}.txt`));
+      await host.journal.flush();
+      const text = await (await host.log()).conversations.result(id);
       if (text === undefined) throw new NovaError(`There is no stored result ${id}.`);
       return page(id, text, offset, tokens);
     },

@@ -36,6 +36,14 @@ function dollars(value: string): number {
   throw new InvalidArgumentError("It must be a sum in US dollars, such as 0.50.");
 }
 
+/** In milliseconds. */
+function age(value: string): number {
+  const [, amount, unit = ""] = /^(\d{1,4}) ?(s|min|h|d|w)(?:ec|econd|ute|our|ay|eek)?s?$/i.exec(value) ?? [];
+  const seconds = { s: 1, min: 60, h: 3600, d: 86_400, w: 604_800 }[unit.toLowerCase()];
+  if (seconds) return Number(amount) * seconds * 1000;
+  throw new InvalidArgumentError("It must be a number and a unit (s, min, h, d or w), such as 30d.");
+}
+
 function withResearchSetup(command: Command): Command {
   return withSettings(command)
     .addOption(new Option("--search <provider>", "search for what the sources leave uncovered").choices(PROVIDERS))
@@ -115,7 +123,7 @@ export function program(): Command {
   withResearchSetup(nova.command("chat"))
     .description("chat with a model that uses the tools of any MCP servers")
     .option("-p, --print <text>", "answer this once, and exit; `-` reads it from stdin")
-    .option("--continue", "go on with the latest conversation")
+    .option("--continue", "go on with this folder's latest conversation")
     .option("--agent <file:export>", "chat with an agent of your own")
     .addOption(transport())
     .option("--json", "with -p, print the answer as JSON")
@@ -148,6 +156,12 @@ export function program(): Command {
     .addOption(new Option("--policy-by-host").hideHelp())
     .option("--describe", "print the tools, resources and prompts as JSON, and exit")
     .action(action(() => import("./commands/serve.ts")));
+
+  withResearchSetup(nova.command("worker"))
+    .description("do the agent, chain and research runs that HTTP servers queue in NOVA_DATABASE_URL")
+    .argument("[target...]", "as for nova serve (default: what each run's server was given)")
+    .option("--concurrency <n>", "how many runs to do at once", wholeNumber(1), 8)
+    .action(action(() => import("./commands/worker.ts")));
 
   withSettings(nova.command("inspect"))
     .description("show what servers' tools cost in tokens, and what is wrong with them")
@@ -204,6 +218,12 @@ export function program(): Command {
     .description("list stored runs, or show one")
     .argument("[id]", "the run to show")
     .option("--limit <n>", "how many to list, newest first", wholeNumber(1), 20)
+    .option("--paused", "list only those that wait for an answer")
+    .option(
+      "--prune <age>",
+      "delete the ended runs and the conversations last used before this, such as 30d or 12h",
+      age,
+    )
     .option("--json", "print the result as JSON")
     .action(action(() => import("./commands/runs.ts")));
 

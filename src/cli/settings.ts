@@ -1,5 +1,11 @@
 import type { Config } from "../config/schema.ts";
-import { loadSettings, type Settings, type SettingsOptions } from "../config/settings.ts";
+import {
+  type Environment,
+  loadEnvironment,
+  loadSettings,
+  type Settings,
+  type SettingsOptions,
+} from "../config/settings.ts";
 import { isInteractive, note } from "./output.ts";
 
 /** The flags that several commands share. */
@@ -12,6 +18,11 @@ export interface CommonFlags {
 async function agree(file: string, settings: string[]): Promise<boolean> {
   const { confirm } = await import("./questions.ts");
   return confirm(`${file} has these settings. Use them?\n${settings.join("\n")}`);
+}
+
+/** For a command that needs no config file. */
+export function environment(): Promise<Environment> {
+  return loadEnvironment({ agree: isInteractive() ? agree : undefined, warn: note });
 }
 
 export function settingsFrom(

@@ -13,10 +13,13 @@ export type { ServiceName };
 
 type Env = Record<string, string | undefined>;
 
-export interface Settings extends Config {
+export interface Environment {
   /** The environment, with the keys from `.env` files. Child processes never get it. */
   env: Env;
   places: Places;
+}
+
+export interface Settings extends Config, Environment {
   allowHosts: string[];
   services: NonNullable<Config["services"]>;
   firecrawl: boolean;
@@ -40,26 +43,50 @@ const KEY_VARIABLE = /^(?!OTEL_)(.*_)?(KEY|TOKEN|SECRET|PASSWORD)$|^NOVA_(EMBEDD
 /** The others of `OTEL_*` go with its endpoints, as they say what is sent there. */
 const ENDPOINT_VARIABLE = /^NOVA_\w+_URL$|^OTEL_/;
 
-export async function loadSettings(options: SettingsOptions = {}): Promise<Settings> {
+async function mayUse(
+  places: Places,
+  options: SettingsOptions,
+  file: string,
+  endpoints: string[],
+  otherwise: string,
+): Promise<boolean> {
+  if (endpoints.length === 0 || path.dirname(file) === places.config) return true;
+  const { isTrusted } = await import("./trust.ts");
+  if (await isTrusted(places, { file, part: "addresses", settings: endpoints }, options.agree)) return true;
+  options.warn?.(`${file} names addresses or spending that you have not agreed to. ${otherwise}`);
+  return false;
+}
+
+export function withoutPassword(address: string): string {
+  const url = URL.parse(address);
+  if (!url?.password && !url?.searchParams.has("password")) return address;
+  url.password &&= "***";
+  if (url.searchParams.has("password")) url.searchParams.set("password", "***");
+  return url.href;
+}
+
+export async function loadEnvironment(options: SettingsOptions = {}): Promise<Environment> {
   const { cwd = process.cwd(), env: given = process.env } = options;
   const places = placesFor(given);
-
-  async function mayUse(file: string, endpoints: string[], otherwise: string): Promise<boolean> {
-    if (endpoints.length === 0 || path.dirname(file) === places.config) return true;
-    const { isTrusted } = await import("./trust.ts");
-    if (await isTrusted(places, { file, part: "addresses", settings: endpoints }, options.agree)) return true;
-    options.warn?.(`${file} names addresses or spending that you have not agreed to. ${otherwise}`);
-    return false;
-  }
 
   async function variablesIn(folder: string): Promise<Env> {
     const file = path.join(folder, ".env");
     const variables = Object.entries(parseEnv(textOf(file) ?? ""));
     const endpoints = variables.filter(([name, value]) => ENDPOINT_VARIABLE.test(name) && value && !given[name]);
-    const lines = endpoints.map(([name, value]) => `${name}: ${name.endsWith("_HEADERS") ? "(not shown)" : value}`);
-    const agreed = await mayUse(file, lines, "They are ignored: agree once in a terminal, or export them.");
+    const lines = endpoints.map(
+      ([name, value = ""]) => `${name}: ${name.endsWith("_HEADERS") ? "(not shown)" : withoutPassword(value)}`,
+    );
+    const otherwise = "They are ignored: agree once in a terminal, or export them.";
+    const agreed = await mayUse(places, options, file, lines, otherwise);
     return Object.fromEntries([...variables.filter(([name]) => KEY_VARIABLE.test(name)), ...(agreed ? endpoints : [])]);
   }
+
+  return { env: { ...(await variablesIn(places.config)), ...(await variablesIn(cwd)), ...withValues(given) }, places };
+}
+
+export async function loadSettings(options: SettingsOptions = {}): Promise<Settings> {
+  const { cwd = process.cwd() } = options;
+  const { env, places } = await loadEnvironment(options);
 
   /** Servers are commands, and an allow rule lets other servers' tools run, so both need agreement. */
   async function withAgreedServers(file: string, config: Config): Promise<Config> {
@@ -85,12 +112,12 @@ export async function loadSettings(options: SettingsOptions = {}): Promise<Setti
     if (options.config && !config) throw new UsageError(`${file}: no such config file.`);
     if (options.config || !config) return config ?? {};
     const otherwise = "Only its ask and deny rules are used: agree once in a terminal, or name it with --config.";
-    if (await mayUse(file, needingAgreement(config), otherwise)) return withAgreedServers(file, config);
+    if (await mayUse(places, options, file, needingAgreement(config), otherwise))
+      return withAgreedServers(file, config);
     // The file's other choices go too: without its address, a provider that it chooses would mean another service.
     return { policy: { ask: config.policy?.ask, deny: config.policy?.deny } };
   }
 
-  const env = { ...(await variablesIn(places.config)), ...(await variablesIn(cwd)), ...withValues(given) };
   await startTracing(env);
   const user = (await readConfig(path.join(places.config, "nova.json"), cwd)) ?? {};
   return { ...merge([user, await folderConfig(), fromEnvironment(env), options.overrides ?? {}]), env, places };

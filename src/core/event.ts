@@ -37,3 +37,26 @@ export type Event = { call?: string } & (
   | { type: "usage"; spending: Spending }
   | { type: "notice"; message: string }
 );
+
+/** An event as a word of progress, where it is one. `ended` is how many items have ended. */
+export function updateFor(
+  event: Event,
+  ended: number,
+): { message?: string; done?: number; total?: number } | undefined {
+  switch (event.type) {
+    case "item":
+      if (event.status === "started") return undefined;
+      return {
+        message: [event.item, event.status, event.detail].filter(Boolean).join(": "),
+        done: ended,
+        total: event.total,
+      };
+    case "tool-start":
+      return { message: `${event.tool}: started` };
+    case "notice":
+    case "progress":
+      return event;
+    default:
+      return undefined;
+  }
+}

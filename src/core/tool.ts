@@ -46,6 +46,8 @@ export interface Tool<Input = unknown, Output = unknown> extends Declaration<Inp
     /** Added to the policy for every call made inside it. */
     policy?: Policy;
   };
+  /** It takes minutes, so where there are workers they do it, as they do agents and chains. */
+  isLong?: boolean;
   /** It is served on behalf of an agent or a server, whose policy holds for it. `primary` is that agent's tool. */
   servedFor?: { primary?: string; policy?: Policy };
   /** The tool that collects its runs over MCP, where it does not do so itself. That one takes `run`. */

@@ -11,7 +11,7 @@ function gateOf(handle, effects) {
   const settings = bareSettings({ places: placesFor(workspace().env), policy: {} });
   const gate = new Gate([{ ...toolOf("outer", handle, effects), inner: {} }], settings, { module: "test" });
   onTestFinished(() => gate.close());
-  const answer = async ({ run }, approved) => gate.resume((await gate.log()).get(run), { approved });
+  const answer = async ({ run }, approved) => gate.resume(await (await gate.log()).get(run), { approved });
   return { start: (caller) => gate.call("outer", {}, caller), answer };
 }
 

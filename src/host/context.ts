@@ -171,8 +171,9 @@ export function openContext(
       const again = ifCutShort(scope, key, `The step "${name}"`, undefined);
       if (again && !(await answered(again)).approved)
         throw new DeniedError(`The step "${name}" was cut short, and the user chose not to repeat it.`);
-      await journal.store();
       recordStart(scope, key, name, undefined);
+      await journal.store();
+      if (cancellation.aborted) throw cancellation.signal.reason;
     }
     try {
       const value = asStored(await currentStep.run({ call: ownKey, journal, key }, work));
@@ -183,6 +184,8 @@ export function openContext(
       const marks = { name: error instanceof Error ? error.name : undefined, code: codeOf(error) };
       if (!pause && !cancellation.aborted) journal.record({ type: "step", key, error: messageOf(error), marks });
       throw error;
+    } finally {
+      await journal.flush();
     }
   }
 

@@ -24,7 +24,7 @@ function home() {
     return gate;
   };
   const stored = async (id) => {
-    const log = await openRunLog(places);
+    const log = await openRunLog({ env: {}, places });
     onTestFinished(() => log.close());
     return log.get(id);
   };

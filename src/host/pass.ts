@@ -20,8 +20,11 @@ export async function pass(scope: Scope, tool: Tool, given: unknown, key: string
   const start = performance.now();
   const admit = (): Promise<Outcome> => admitAndRun(scope, tool, given, key);
   const outcome = await (tracing.tracer?.toolCall(tool, given, journal, admit) ?? admit());
-  if (outcome.status !== "paused" && outcome.status !== "cancelled")
+  if (outcome.status !== "paused" && outcome.status !== "cancelled") {
     journal.record({ type: "finished", key, tool: tool.name, outcome });
+    // A read can wait for the next write, and the outermost call for the run's end.
+    if (tool.effects === "write" && key.includes("/")) await journal.flush();
+  }
   scope.emit?.({ type: "tool-end", call: key, tool: tool.name, outcome, ms: performance.now() - start });
   return outcome;
 }
@@ -35,12 +38,17 @@ async function admitAndRun(scope: Scope, tool: Tool, given: unknown, key: string
   const refusal = (await applyPolicy(scope, tool, input, key)) ?? (again && (await seekApproval(scope, tool, again)));
   if (refusal) return refusal;
 
-  if (tool.effects === "write") await scope.host.journal.store();
   if (scope.signal?.aborted) return { status: "cancelled" };
+  const { journal } = scope.host;
   const attempt = recordStart(scope, key, tool.name, input);
+  if (tool.effects === "write") await journal.store();
+  if (scope.signal?.aborted) {
+    journal.record({ type: "suspended", key, attempt });
+    return { status: "cancelled" };
+  }
   scope.emit?.({ type: "tool-start", call: key, tool: tool.name, input });
   const outcome = await runInTime(scope, tool, input, key);
-  if (outcome.status === "paused") scope.host.journal.record({ type: "suspended", key, attempt });
+  if (outcome.status === "paused") journal.record({ type: "suspended", key, attempt });
   return outcome;
 }
 

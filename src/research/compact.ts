@@ -65,7 +65,7 @@ async function research(setup: Setup, { question, brief = "" }: Request, context
 }
 
 async function finished(setup: Setup, id: string, context: Context) {
-  const run = (await insideOf(context).log()).get(id);
+  const run = await (await insideOf(context).log()).get(id);
   const given = request.safeParse(run?.input);
   if (run?.tool !== "research" || run.owner !== context.caller || !given.success)
     throw new UsageError("You have no such run. Start one with research.");

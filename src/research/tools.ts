@@ -39,6 +39,7 @@ export function researchTools(setup: Setup) {
       ...declaration,
       effects: "write",
       idempotent: true,
+      isLong: true,
       timeoutMs: LONGEST_MS,
       async handle(input, context) {
         const { withFolder } = await import("./folder/hold.ts");

@@ -1,15 +1,5 @@
-import type { Database } from "../core/sqlite.ts";
-
-export const CONVERSATION_TABLES = `
-  CREATE TABLE conversations (
-    rowid INTEGER PRIMARY KEY, owner TEXT NOT NULL, agent TEXT NOT NULL, id TEXT NOT NULL,
-    summary TEXT NOT NULL DEFAULT '', summarised INTEGER NOT NULL DEFAULT 0, UNIQUE (owner, agent, id)
-  );
-  CREATE TABLE turns (
-    seq INTEGER PRIMARY KEY, conversation INTEGER NOT NULL REFERENCES conversations, key TEXT NOT NULL,
-    messages TEXT NOT NULL, UNIQUE (conversation, key)
-  );
-  CREATE INDEX turns_in_order ON turns (conversation, seq);`;
+import { sha256 } from "../core/text.ts";
+import type { Sql, Statement } from "./sql.ts";
 
 /** One id means another conversation for another caller or another agent, so none can be shared by guessing. */
 export interface ConversationKey {
@@ -18,68 +8,96 @@ export interface ConversationKey {
   id: string;
 }
 
+/** The call of an agent that a turn belongs to. */
+export interface TurnKey {
+  run: string;
+  call: string;
+}
+
 /** What one call of an agent added: the user's message, and all that followed. */
 export interface Turn<Message> {
   seq: number;
   messages: Message[];
 }
 
+const keyOf = ({ owner = "", agent, id }: ConversationKey): string =>
+  sha256(JSON.stringify([owner, agent, id])).slice(0, 32);
+
+/** Saving a turn again, as it grows or is replayed, replaces it in its place. The run's holder stores these. */
+export function turnStatements(key: ConversationKey, { run, call }: TurnKey, messages: unknown[]): Statement[] {
+  return [
+    [
+      `INSERT INTO conversations (key, owner, agent, id, updated_at) VALUES ($1, $2, $3, $4, $5)
+       ON CONFLICT (key) DO UPDATE SET updated_at = excluded.updated_at`,
+      ...[keyOf(key), key.owner ?? "", key.agent, key.id, new Date().toISOString()],
+    ],
+    [
+      `INSERT INTO turns (conversation, run, key, messages) VALUES ($1, $2, $3, $4)
+       ON CONFLICT (run, key) DO UPDATE SET messages = excluded.messages`,
+      ...[keyOf(key), run, call, JSON.stringify(messages)],
+    ],
+  ];
+}
+
+/** Keeps a tool's result that was too long for the model, for it to read on in, in this turn or a later one. */
+export function resultStatement(id: string, text: string): Statement {
+  return [
+    "INSERT INTO results VALUES ($1, $2, $3) ON CONFLICT (id) DO UPDATE SET used_at = excluded.used_at",
+    ...[id, new Date().toISOString(), JSON.stringify(text)],
+  ];
+}
+
 /** Every turn is kept. The summary stands for those up to `summarised`. */
 export class Conversations {
-  readonly #database: Database;
+  readonly #sql: Sql;
 
-  constructor(database: Database) {
-    this.#database = database;
+  constructor(sql: Sql) {
+    this.#sql = sql;
   }
 
-  has(key: ConversationKey): boolean {
-    return this.#find(key) !== undefined;
+  async has(key: ConversationKey): Promise<boolean> {
+    return (await this.#sql.rows("SELECT key FROM conversations WHERE key = $1", keyOf(key))).length > 0;
   }
 
-  /** The id of the one that was added to last. */
-  latest({ owner = "", agent }: Omit<ConversationKey, "id">): string | undefined {
-    return this.#database
-      .prepare(
-        "SELECT id FROM turns JOIN conversations ON conversations.rowid = conversation WHERE owner = ? AND agent = ? ORDER BY seq DESC LIMIT 1",
-      )
-      .get(owner, agent)?.id;
+  /** Of those whose ids begin with `id`, the one that was added to last. */
+  async latest({ owner = "", agent, id }: ConversationKey): Promise<string | undefined> {
+    const [row] = await this.#sql.rows<{ id: string }>(
+      `SELECT id FROM turns JOIN conversations ON conversations.key = conversation
+       WHERE owner = $1 AND agent = $2 AND substr(id, 1, length($3)) = $3 ORDER BY seq DESC LIMIT 1`,
+      ...[owner, agent, id],
+    );
+    return row?.id;
   }
 
-  /** The summary, and the turns since. For a `turn` that is being replayed, only those before it. */
-  load<Message>(key: ConversationKey, turn = ""): { summary: string; turns: Turn<Message>[] } {
-    const { rowid = 0, summary = "", summarised = 0 } = this.#find(key) ?? {};
-    const own = this.#database.prepare("SELECT seq FROM turns WHERE conversation = ? AND key = ?").get(rowid, turn);
-    const rows = this.#database
-      .prepare("SELECT seq, messages FROM turns WHERE conversation = ? AND seq > ? AND seq < ? ORDER BY seq")
-      .all(rowid, summarised, own?.seq ?? Number.MAX_SAFE_INTEGER);
-    return { summary, turns: rows.map(({ seq, messages }) => ({ seq, messages: JSON.parse(messages) })) };
+  /** The summary, and the turns since. For a turn that is being replayed, only those before it. */
+  async load<Message>(
+    key: ConversationKey,
+    { run, call }: TurnKey,
+  ): Promise<{ summary: string; turns: Turn<Message>[] }> {
+    const [head] = await this.#sql.rows<{ summary: string; summarised: number }>(
+      "SELECT summary, summarised FROM conversations WHERE key = $1",
+      keyOf(key),
+    );
+    if (!head) return { summary: "", turns: [] };
+    const rows = await this.#sql.rows<{ seq: number; messages: string }>(
+      `SELECT seq, messages FROM turns WHERE conversation = $1 AND seq > $2
+       AND seq < COALESCE((SELECT seq FROM turns WHERE run = $3 AND key = $4), seq + 1) ORDER BY seq`,
+      ...[keyOf(key), head.summarised, run, call],
+    );
+    // The PostgreSQL driver gives a BIGINT as text.
+    const turns = rows.map(({ seq, messages }) => ({ seq: Number(seq), messages: JSON.parse(messages) }));
+    return { summary: head.summary, turns };
   }
 
-  /** Saving a turn again, as it grows or is replayed, replaces it in its place. */
-  saveTurn(key: ConversationKey, turn: string, messages: unknown[]): void {
-    this.#database
-      .prepare("INSERT OR IGNORE INTO conversations (owner, agent, id) VALUES (?, ?, ?)")
-      .run(key.owner ?? "", key.agent, key.id);
-    this.#database
-      .prepare(
-        "INSERT INTO turns VALUES (NULL, ?, ?, ?) ON CONFLICT (conversation, key) DO UPDATE SET messages = excluded.messages",
-      )
-      .run(this.#find(key)?.rowid, turn, JSON.stringify(messages));
+  async saveSummary(key: ConversationKey, summary: string, through: number): Promise<void> {
+    await this.#sql.rows(
+      "UPDATE conversations SET summary = $1, summarised = $2 WHERE key = $3 AND summarised < $2",
+      ...[summary, through, keyOf(key)],
+    );
   }
 
-  saveSummary(key: ConversationKey, summary: string, through: number): void {
-    this.#database
-      .prepare("UPDATE conversations SET summary = ?, summarised = ? WHERE rowid = ? AND summarised < ?")
-      .run(summary, through, this.#find(key)?.rowid, through);
-  }
-
-  #find({
-    owner = "",
-    agent,
-    id,
-  }: ConversationKey): { rowid: number; summary: string; summarised: number } | undefined {
-    return this.#database
-      .prepare("SELECT rowid, summary, summarised FROM conversations WHERE owner = ? AND agent = ? AND id = ?")
-      .get(owner, agent, id);
+  async result(id: string): Promise<string | undefined> {
+    const [row] = await this.#sql.rows<{ text: string }>("SELECT text FROM results WHERE id = $1", id);
+    return row && JSON.parse(row.text);
   }
 }

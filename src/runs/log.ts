@@ -1,206 +1,258 @@
-import { chmodSync } from "node:fs";
-import { codeOf, messageOf, NovaError } from "../core/errors.ts";
-import {
-  type Database,
-  formatVersion,
-  isDamaged,
-  openDatabase,
-  transaction,
-  useWriteAheadLog,
-} from "../core/sqlite.ts";
-import { newerVersionError } from "../core/stored.ts";
+// Runs and their entries, on either database. Entries are only ever added; a run's row holds where it stands now.
 import type { Answer, Outcome } from "../core/tool.ts";
-import { CONVERSATION_TABLES, Conversations } from "./conversations.ts";
+import { Conversations } from "./conversations.ts";
+import { type Entry, entryStatement, isUnderWay, type RunHead, type Standing, type StoredRun } from "./run.ts";
+import type { Query, Sql, Statement } from "./sql.ts";
+import { OPEN } from "./tables.ts";
+import { Watch } from "./watch.ts";
 
-const VERSION = 1;
-const TABLES = `
-  CREATE TABLE runs (
-    id TEXT PRIMARY KEY, tool TEXT NOT NULL, input TEXT NOT NULL, origin TEXT NOT NULL,
-    status TEXT NOT NULL, outcome TEXT, pid INTEGER NOT NULL, started_at TEXT NOT NULL, owner TEXT
-  );
-  CREATE TABLE entries (
-    seq INTEGER PRIMARY KEY, run TEXT NOT NULL REFERENCES runs, key TEXT NOT NULL, at TEXT NOT NULL, entry TEXT NOT NULL
-  );
-  CREATE INDEX entries_by_run ON entries (run);
-  ${CONVERSATION_TABLES}
-  PRAGMA user_version = ${VERSION};`;
+export type { Entry, Origin, StoredRun } from "./run.ts";
 
-/** What a later process needs in order to define the run's tools again. */
-export interface Origin {
-  module: string;
-  options?: unknown;
+/** The right to write to a run. It ends when the run does, or when anyone else takes or cancels the run. */
+export interface Hold {
+  run: string;
+  holder: string;
+  /** How many writes it has made. A write names its number, so one that is sent twice is made once. */
+  writes: number;
 }
 
-export interface StoredRun {
+/** A job of the queue. It is sent in the transaction that gives it the run, so neither exists without the other. */
+export interface Job {
   id: string;
-  tool: string;
-  input: unknown;
-  origin: Origin;
-  /** `interrupted` is a run whose process ended without a word. */
-  status: "running" | "interrupted" | Outcome["status"];
+  send(query: Query): Promise<unknown>;
+}
+
+/** What a holder stores in one transaction. */
+export interface Batch {
+  statements: Statement[];
+  progress?: string;
+  /** It ends the hold. */
   outcome?: Outcome;
-  startedAt: string;
-  /** The caller that it is bound to. */
-  owner?: string;
-  /** The process that had it last. */
-  pid: number;
 }
 
-export type RunHead = Pick<StoredRun, "tool" | "input" | "origin" | "owner">;
+interface StandingRow extends Pick<Standing, "id" | "status" | "holder"> {
+  job: string | null;
+  progress: string | null;
+}
 
-/** `key` names a place in the run, and is the same each time that the run is replayed. */
-export type Entry = { key: string; at: string } & (
-  | { type: "started"; tool: string; input: unknown; attempt: number }
-  | { type: "suspended"; attempt: number }
-  | { type: "finished"; tool: string; outcome: Outcome }
-  | { type: "step"; value?: unknown; error?: string; marks?: { name?: string; code?: string } }
-  | { type: "answer"; answer: Answer }
-);
-
-interface Row {
-  id: string;
+interface Row extends StandingRow {
   tool: string;
   input: string;
   origin: string;
-  status: StoredRun["status"];
-  outcome: string | null;
-  pid: number;
-  started_at: string;
   owner: string | null;
+  outcome: string | null;
+  started_at: string;
+  updated_at: string;
 }
 
-/** The runs that this process has. A server in a container gets its dead predecessor's pid, so that cannot tell. */
+const CANCELLED: Outcome = { status: "cancelled" };
+
+/** The holders that this process has, of all its logs. */
 const held = new Set<string>();
+let holders = 0;
 
-/** Runs and their entries. Entries are only ever added; a run's row holds where it stands now. */
+const now = (): string => new Date().toISOString();
+
 export class RunLog {
+  readonly sql: Sql;
   readonly conversations: Conversations;
-  readonly #database: Database;
+  readonly #watch = new Watch((ids) => this.#standings(ids));
 
-  constructor(file: string) {
-    try {
-      this.#database = openDatabase(file);
-      chmodSync(file, 0o600);
-      useWriteAheadLog(this.#database);
-      transaction(this.#database, () => {
-        const version = formatVersion(this.#database);
-        if (version > VERSION) throw newerVersionError(file, version, VERSION);
-        if (version === 0) this.#database.exec(TABLES);
-      });
-      this.conversations = new Conversations(this.#database);
-    } catch (error) {
-      if (error instanceof NovaError) throw error;
-      const advice = isDamaged(error)
-        ? "Move it away to start a new one."
-        : "Set NOVA_HOME to a folder that you can write to.";
-      throw new NovaError(`${file}: the run log cannot be opened (${messageOf(error)}). ${advice}`);
+  constructor(sql: Sql) {
+    this.sql = sql;
+    this.conversations = new Conversations(sql);
+  }
+
+  /** Stores a run for this process or, with a job, for a worker. Gives nothing if the id is taken. */
+  create(id: string, head: RunHead, statements: Statement[], job?: Job): Promise<Hold | undefined> {
+    const { tool, input = null, origin, owner = null } = head;
+    const text = `INSERT INTO runs (id, holder, status, job, updated_at, started_at, tool, input, origin, owner)
+      VALUES ($1, $2, $3, $4, $5, $5, $6, $7, $8, $9) ON CONFLICT (id) DO NOTHING RETURNING id`;
+    return this.#take(id, job, [text, tool, JSON.stringify(input), JSON.stringify(origin), owner], statements);
+  }
+
+  /**
+   * Takes a run over, or gives it to a job: by answering the pause that it was read with or, where it was interrupted
+   * or cancelled, with no answer. Of several callers, exactly one succeeds.
+   */
+  async claim({ id, status, holder, outcome }: StoredRun, answer?: Answer, job?: Job): Promise<Hold | undefined> {
+    if (outcome?.status === "paused" && answer) {
+      const { key } = outcome.pause;
+      const entry = entryStatement(id, { type: "answer", key, answer });
+      return this.#take(id, job, [takeover("status = 'paused' AND pause = $6"), key], [entry]);
     }
+    if (status !== "interrupted" && status !== "cancelled") return undefined;
+    const stored = status === "interrupted" ? "running" : status;
+    return this.#take(id, job, [takeover("status = $6 AND holder = $7"), stored, holder]);
   }
 
-  create(id: string, run: RunHead): void {
-    this.#database
-      .prepare("INSERT INTO runs VALUES (?, ?, ?, ?, 'running', NULL, ?, ?, ?)")
-      .run(
-        id,
-        run.tool,
-        JSON.stringify(run.input ?? null),
-        JSON.stringify(run.origin),
-        process.pid,
-        new Date().toISOString(),
-        run.owner ?? null,
-      );
-    held.add(id);
+  /** Takes a job's run for a worker, even from an earlier attempt that is still going. Not if the run has moved on. */
+  takeJob(run: string, job: string, attempt: number): Promise<Hold | undefined> {
+    const text = `UPDATE runs SET holder = $2, status = $3, job = COALESCE($4, job), updated_at = $5, writes = 0, attempt = $7
+      WHERE id = $1 AND job = $6 AND attempt < $7 AND status IN ('queued', 'running') RETURNING id`;
+    return this.#take(run, undefined, [text, job, attempt]);
   }
 
-  append(run: string, { key, at, ...entry }: Entry): void {
-    this.#database.prepare("INSERT INTO entries VALUES (NULL, ?, ?, ?, ?)").run(run, key, at, JSON.stringify(entry));
+  /** Says whether the hold was still good. If it was not, nothing is written. */
+  async write(hold: Hold, { statements, progress, outcome }: Batch): Promise<boolean> {
+    const pause = outcome?.status === "paused" ? outcome.pause.key : null;
+    const { run, holder } = hold;
+    const state = outcome ? ", status = $6, outcome = $7, pause = $8" : "";
+    const guard: Statement = [
+      `UPDATE runs SET writes = writes + 1, updated_at = $4, progress = $5${state}
+       WHERE id = $1 AND holder = $2 AND writes = $3 RETURNING id`,
+      ...[run, holder, hold.writes++, now(), progress ?? null],
+      ...(outcome ? [outcome.status, JSON.stringify(outcome), pause] : []),
+    ];
+    return (await this.sql.guarded(guard, statements)) || this.#hasLanded(hold);
   }
 
-  end(run: string, outcome: Outcome): void {
-    held.delete(run);
-    this.#database
-      .prepare("UPDATE runs SET status = ?, outcome = ? WHERE id = ?")
-      .run(outcome.status, JSON.stringify(outcome), run);
+  /** A run that is still `running` after this counts as interrupted. */
+  release({ holder }: Hold): void {
+    held.delete(holder);
   }
 
-  /** Answers the pause at `key` and takes the run over. Of several callers, exactly one gets `true`. */
-  claim(run: string, key: string, answer: Answer): boolean {
-    return transaction(this.#database, () => {
-      const { changes } = this.#database
-        .prepare(
-          `UPDATE runs SET status = 'running', outcome = NULL, pid = ?
-           WHERE id = ? AND status = 'paused' AND outcome ->> '$.pause.key' = ?`,
-        )
-        .run(process.pid, run, key);
-      if (changes === 0) return false;
-      this.append(run, { type: "answer", key, at: new Date().toISOString(), answer });
-      held.add(run);
-      return true;
-    });
+  /** Ends a run as cancelled, unless it has ended. Whoever had it can write no more, and soon stops. */
+  async cancel(run: string): Promise<void> {
+    await this.sql.rows(
+      `UPDATE runs SET status = 'cancelled', outcome = $2, holder = $3, updated_at = $4 WHERE id = $1 AND ${OPEN}`,
+      ...[run, JSON.stringify(CANCELLED), this.#newHolder(), now()],
+    );
   }
 
-  /** Ends a run as cancelled, if it is paused. */
-  withdraw(run: string): void {
-    this.#database
-      .prepare("UPDATE runs SET status = 'cancelled', outcome = ? WHERE id = ? AND status = 'paused'")
-      .run(JSON.stringify({ status: "cancelled" }), run);
-  }
-
-  /** Takes over a run that was interrupted or cancelled. Of several callers, exactly one gets `true`. */
-  reclaim({ id, status, pid }: StoredRun): boolean {
-    if (held.has(id) || (status !== "interrupted" && status !== "cancelled")) return false;
-    const { changes } = this.#database
-      .prepare("UPDATE runs SET status = 'running', outcome = NULL, pid = ? WHERE id = ? AND status = ? AND pid = ?")
-      .run(process.pid, id, status === "interrupted" ? "running" : status, pid);
-    if (changes > 0) held.add(id);
-    return changes > 0;
-  }
-
-  get(id: string): StoredRun | undefined {
-    const row: Row | undefined = this.#database.prepare("SELECT * FROM runs WHERE id = ?").get(id);
-    return row && runFrom(row);
+  async get(id: string): Promise<StoredRun | undefined> {
+    return (await this.#runs("SELECT * FROM runs WHERE id = $1", id))[0];
   }
 
   /** Newest first. */
-  list(limit: number): StoredRun[] {
-    return this.#database.prepare("SELECT * FROM runs ORDER BY rowid DESC LIMIT ?").all(limit).map(runFrom);
+  list(limit: number, only?: "paused"): Promise<StoredRun[]> {
+    const condition = only ? `WHERE ${OPEN} AND status = 'paused'` : "";
+    return this.#runs(`SELECT * FROM runs ${condition} ORDER BY seq DESC LIMIT $1`, limit);
   }
 
-  entries(run: string): Entry[] {
-    return this.#database
-      .prepare("SELECT key, at, entry FROM entries WHERE run = ? ORDER BY seq")
-      .all(run)
-      .map(({ key, at, entry }) => ({ key, at, ...JSON.parse(entry) }));
+  /** The id of the same call by the same caller, if workers have it under way. */
+  async sameUnderWay({ tool, input, owner = "" }: Omit<RunHead, "origin">): Promise<string | undefined> {
+    const [row] = await this.sql.rows<{ id: string }>(
+      `SELECT id FROM runs WHERE ${OPEN} AND status <> 'paused' AND job IS NOT NULL
+       AND tool = $1 AND input = $2 AND COALESCE(owner, '') = $3 LIMIT 1`,
+      ...[tool, JSON.stringify(input), owner],
+    );
+    return row?.id;
   }
 
-  lastEntryAt(run: string): string | undefined {
-    return this.#database.prepare("SELECT at FROM entries WHERE run = ? ORDER BY seq DESC LIMIT 1").get(run)?.at;
+  async entries(run: string): Promise<Entry[]> {
+    const rows = await this.sql.rows<Record<"key" | "at" | "entry", string>>(
+      "SELECT key, at, entry FROM entries WHERE run = $1 ORDER BY seq",
+      run,
+    );
+    return rows.map(({ key, at, entry }) => ({ key, at, ...JSON.parse(entry) }));
+  }
+
+  watch(...args: Parameters<Watch["add"]>): () => void {
+    return this.#watch.add(...args);
+  }
+
+  /** Waits until a run is no longer under way, or `signal` aborts, and gives it as it then stands. */
+  async settled(
+    id: string,
+    signal?: AbortSignal,
+    onProgress?: (message: string) => void,
+  ): Promise<StoredRun | undefined> {
+    const first = await this.get(id);
+    if (!first || !isUnderWay(first) || signal?.aborted) return first;
+    let said: string | undefined;
+    await new Promise<void>((resolve) => {
+      const keepAlive = setInterval(() => {}, 2 ** 30);
+      const unwatch = this.watch(id, (standing) => {
+        if (!standing || !isUnderWay(standing)) return stop();
+        if (standing.progress && standing.progress !== said) onProgress?.(standing.progress);
+        said = standing.progress;
+      });
+      function stop(): void {
+        clearInterval(keepAlive);
+        unwatch();
+        signal?.removeEventListener("abort", stop);
+        resolve();
+      }
+      signal?.addEventListener("abort", stop);
+    });
+    return this.settled(id, signal, onProgress);
   }
 
   close(): void {
-    this.#database.close();
+    this.sql.close();
+  }
+
+  #newHolder(): string {
+    return `${this.sql.process}/${++holders}`;
+  }
+
+  /** The guard's values begin at $6. Before them come the id, the holder, the status, the job and the time. */
+  async #take(
+    run: string,
+    job: Job | undefined,
+    [text, ...values]: Statement,
+    rest: Statement[] = [],
+  ): Promise<Hold | undefined> {
+    const hold = { run, holder: this.#newHolder(), writes: 0 };
+    const guard: Statement = [text, run, hold.holder, job ? "queued" : "running", job?.id ?? null, now(), ...values];
+    let isTaken = false;
+    held.add(hold.holder);
+    try {
+      isTaken = (await this.sql.guarded(guard, rest, job?.send)) || (await this.#hasLanded(hold));
+      return isTaken ? hold : undefined;
+    } finally {
+      if (job || !isTaken) this.release(hold);
+    }
+  }
+
+  /** A write whose reply was lost is sent again, and is then refused because it has been made. */
+  async #hasLanded({ run, holder, writes }: Hold): Promise<boolean> {
+    const text = "SELECT id FROM runs WHERE id = $1 AND holder = $2 AND writes = $3";
+    return (await this.sql.rows(text, run, holder, writes)).length > 0;
+  }
+
+  async #runs(...statement: Statement): Promise<StoredRun[]> {
+    const rows = await this.sql.rows<Row>(...statement);
+    const standingOf = await this.#judge(rows);
+    return rows.map((row) => ({
+      ...standingOf(row),
+      tool: row.tool,
+      input: JSON.parse(row.input),
+      origin: JSON.parse(row.origin),
+      outcome: row.outcome === null ? undefined : JSON.parse(row.outcome),
+      owner: row.owner ?? undefined,
+      startedAt: row.started_at,
+      updatedAt: row.updated_at,
+    }));
+  }
+
+  async #standings(ids: string[]): Promise<Standing[]> {
+    const rows = await this.sql.rows<StandingRow>(
+      `SELECT id, status, holder, job, progress FROM runs WHERE id IN ${this.sql.among("$1")}`,
+      JSON.stringify(ids),
+    );
+    return rows.map(await this.#judge(rows));
+  }
+
+  /** Finds which of these runs have lost their process. Whether a worker has is for the queue to say. */
+  async #judge(rows: StandingRow[]): Promise<(row: StandingRow) => Standing> {
+    const processOf = ({ holder }: StandingRow): string => holder.slice(0, holder.indexOf("/"));
+    const doubted = rows.filter(({ status, job, holder }) => status === "running" && !job && !held.has(holder));
+    const others = doubted.map(processOf).filter((name) => name !== this.sql.process);
+    const living = others.length > 0 ? await this.sql.living(others) : [];
+    const lost = new Set(doubted.filter((row) => !living.includes(processOf(row))));
+    return (row) => ({
+      id: row.id,
+      status: lost.has(row) ? "interrupted" : row.status,
+      holder: row.holder,
+      isForWorkers: row.job !== null,
+      progress: row.progress ?? undefined,
+    });
   }
 }
 
-function runFrom(row: Row): StoredRun {
-  return {
-    id: row.id,
-    tool: row.tool,
-    input: JSON.parse(row.input),
-    origin: JSON.parse(row.origin),
-    status: row.status === "running" && !isHeld(row) ? "interrupted" : row.status,
-    outcome: row.outcome === null ? undefined : JSON.parse(row.outcome),
-    startedAt: row.started_at,
-    owner: row.owner ?? undefined,
-    pid: row.pid,
-  };
-}
-
-function isHeld({ id, pid }: Row): boolean {
-  if (pid === process.pid) return held.has(id);
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === "EPERM";
-  }
+function takeover(condition: string): string {
+  return `UPDATE runs SET holder = $2, status = $3, job = $4, updated_at = $5, writes = 0, attempt = 0, outcome = NULL, progress = NULL
+    WHERE id = $1 AND ${condition} RETURNING id`;
 }

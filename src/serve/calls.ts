@@ -1,23 +1,23 @@
 // Hosts give up on a call after 60 s. One that runs longer is answered with its run id, and goes on without a request.
 import { NovaError } from "../core/errors.ts";
-import type { Event, ItemEvent } from "../core/event.ts";
-import type { Answer, Declaration } from "../core/tool.ts";
+import { type Event, type ItemEvent, updateFor } from "../core/event.ts";
+import { sha256 } from "../core/text.ts";
+import type { Answer, Tool } from "../core/tool.ts";
 import { Cancellation } from "../host/cancellation.ts";
-import { type Gate, type LightCaller, NotWaitingError, type Result } from "../host/gate.ts";
-import type { StoredRun } from "../runs/log.ts";
-import { updateFor } from "./progress.ts";
+import { type Gate, type LightCaller, NO_WORKER, NotWaitingError, type Result } from "../host/gate.ts";
+import { newRunId, type StoredRun } from "../runs/run.ts";
 
 const DEFAULT_REPLY_WITHIN_MS = 45_000;
 /** How long an idempotent tool's result waits for the same call to come again. A later call is taken for a new one. */
 const KEPT_MS = 60_000;
-/** How often the log is read, for a run that another process has. */
-const POLL_MS = 200;
 
 export interface Unfinished {
   status: "running";
   run: string;
   /** The latest word on each item. */
   items: ItemEvent[];
+  /** The latest word from another process, or why the run waits. */
+  progress?: string;
 }
 
 /** A request that waits for a call. */
@@ -38,7 +38,13 @@ interface Call {
   waiters: Set<Waiter>;
 }
 
-const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
+interface CallsOptions {
+  replyWithinMs?: number;
+  /** At once, in this process. */
+  most?: number;
+  /** Agents, chains and research go to workers. */
+  hasQueue?: boolean;
+}
 
 export class Calls {
   readonly gate: Gate;
@@ -46,25 +52,34 @@ export class Calls {
   readonly #most: number;
   readonly #running = new Set<Call>();
   readonly #byKey = new Map<string, Call>();
+  readonly #hasQueue: boolean;
+  /** Of the requests that wait for another process. */
+  readonly #following = new Set<AbortController>();
+  #isLeaving = false;
   #isClosed = false;
 
-  constructor(gate: Gate, { replyWithinMs = DEFAULT_REPLY_WITHIN_MS, most = Number.POSITIVE_INFINITY }) {
+  constructor(
+    gate: Gate,
+    { replyWithinMs = DEFAULT_REPLY_WITHIN_MS, most = Number.POSITIVE_INFINITY, hasQueue = false }: CallsOptions,
+  ) {
     this.gate = gate;
     this.replyWithinMs = replyWithinMs;
     this.#most = most;
+    this.#hasQueue = hasQueue;
   }
 
   get running(): number {
     return this.#running.size;
   }
 
-  /** The same call of an idempotent tool, by the same caller, joins the one that is under way. */
-  call(
-    { name, idempotent }: Declaration,
-    input: object,
-    caller: LightCaller,
-    waiter: Waiter,
-  ): Promise<Result | Unfinished> {
+  /**
+   * The same call of an idempotent tool, by the same caller, joins the one that is under way. For workers, so does any
+   * call with the same `once`, however long ago the first was.
+   */
+  call(tool: Tool, input: object, caller: LightCaller, waiter: Waiter, once?: string): Promise<Result | Unfinished> {
+    const { name, idempotent, inner, isLong, servedFor } = tool;
+    if (this.#hasQueue && (inner || isLong) && !servedFor?.primary)
+      return this.#queue(tool, input, caller.identity, waiter, once);
     const key = idempotent && JSON.stringify([caller.identity, name, Object.entries(input).sort()]);
     const joined = key && this.#byKey.get(key);
     if (joined) return this.#wait(joined, waiter);
@@ -75,12 +90,13 @@ export class Calls {
 
   /** The run, if it is this caller's. To anyone else it does not exist. */
   async find(id: string, identity?: string): Promise<StoredRun | undefined> {
-    const run = (await this.gate.log()).get(id);
+    const run = await (await this.gate.log()).get(id);
     return run?.owner === identity ? run : undefined;
   }
 
   /** Sets a stored run going, and does not wait for it. If someone else was first, nothing happens. */
-  resume(run: StoredRun, answer?: Answer): Promise<void> {
+  async resume(run: StoredRun, answer?: Answer): Promise<void> {
+    if (run.isForWorkers) return void (await (await this.gate.dispatcher()).resume(run, answer));
     return new Promise((resolve, reject) => {
       const claimed = (): void => {
         this.#file(call, run.id);
@@ -94,17 +110,20 @@ export class Calls {
 
   /** Waits for a run, whichever process has it. One whose process died is taken over. */
   async follow(id: string, waiter: Waiter): Promise<Result | Unfinished> {
-    const log = await this.gate.log();
     const end = Date.now() + waiter.withinMs;
     for (;;) {
-      const left = end - Date.now();
       const call = this.#byKey.get(id);
-      if (call) return this.#wait(call, { ...waiter, withinMs: Math.max(left, 0) });
-      const run = log.get(id);
-      if (run?.outcome) return { ...run.outcome, run: id };
-      if (run?.status === "interrupted") await this.resume(run);
-      else if (left <= 0 || waiter.signal.aborted || this.#isClosed) return { status: "running", run: id, items: [] };
-      else await pause(Math.min(left, POLL_MS));
+      if (call) return this.#wait(call, { ...waiter, withinMs: Math.max(end - Date.now(), 0) });
+      const run = await this.#settled(id, waiter, end - Date.now());
+      if (!run) throw new NovaError(`Run ${id} has been pruned.`);
+      if (run.outcome) return { ...run.outcome, run: id };
+      if (run.status === "interrupted") {
+        await this.resume(run);
+        continue;
+      }
+      if (run.isForWorkers && waiter.signal.aborted && !this.#isLeaving) await this.cancel(id);
+      const isStuck = run.status === "queued" && !(await (await this.gate.dispatcher()).hasWorkers());
+      return { status: "running", run: id, items: [], progress: isStuck ? NO_WORKER : run.progress };
     }
   }
 
@@ -113,20 +132,59 @@ export class Calls {
     return this.#byKey.get(id)?.progress();
   }
 
-  /** Stops a run that is paused, or that this process has. */
+  /** Stops a run, whichever process has it. */
   async cancel(id: string): Promise<void> {
     const call = this.#byKey.get(id);
     call?.cancellation.abort();
     await call?.result;
-    (await this.gate.log()).withdraw(id);
+    await (await this.gate.log()).cancel(id);
   }
 
-  /** Cancels what is under way, and waits until each run has been logged as such. */
+  /** Answers those who wait for other processes with their run ids, now and from now on. Those runs go on. */
+  leave(): void {
+    this.#isLeaving = true;
+    for (const waiting of this.#following) waiting.abort();
+  }
+
+  /** Cancels what is under way here, and waits until each run has been logged as such. */
   async close(): Promise<void> {
     this.#isClosed = true;
+    this.leave();
     const calls = [...this.#running];
     for (const { cancellation } of calls) cancellation.abort();
     await Promise.allSettled(calls.map(({ result }) => result));
+  }
+
+  async #queue(
+    tool: Tool,
+    input: object,
+    owner: string | undefined,
+    waiter: Waiter,
+    once?: string,
+  ): Promise<Result | Unfinished> {
+    const joined =
+      !once && tool.idempotent && (await (await this.gate.log()).sameUnderWay({ tool: tool.name, input, owner }));
+    const id = joined || (once ? sha256(JSON.stringify([owner, tool.name, once])).slice(0, 24) : newRunId());
+    if (!joined) await this.gate.submit(id, tool.name, input, owner);
+    return this.follow(id, waiter);
+  }
+
+  async #settled(id: string, { signal, onEvent }: Waiter, withinMs: number): Promise<StoredRun | undefined> {
+    const waiting = new AbortController();
+    const stop = (): void => waiting.abort();
+    const timer = setTimeout(stop, withinMs);
+    signal.addEventListener("abort", stop);
+    this.#following.add(waiting);
+    if (withinMs <= 0 || signal.aborted || this.#isLeaving) stop();
+    try {
+      return await (await this.gate.log()).settled(id, waiting.signal, (message) =>
+        onEvent({ type: "progress", message }),
+      );
+    } finally {
+      clearTimeout(timer);
+      signal.removeEventListener("abort", stop);
+      this.#following.delete(waiting);
+    }
   }
 
   #start(begin: (caller: LightCaller) => Promise<Result>, isJoinable = false): Call {

@@ -5,8 +5,10 @@ import {
   type Server,
   type ServerContext,
 } from "@modelcontextprotocol/server";
+import { UsageError } from "../core/errors.ts";
 
 export const TASKS = "io.modelcontextprotocol/tasks";
+const IDEMPOTENCY_KEY = "nova/idempotency-key";
 
 export interface Exchange {
   server: Server;
@@ -15,6 +17,13 @@ export interface Exchange {
 
 export function identityOf({ http }: ServerContext): string | undefined {
   return http?.authInfo?.clientId;
+}
+
+/** A run's id is made from it, so it must be as hard to guess. */
+export function idempotencyKeyOf({ context }: Exchange): string | undefined {
+  const key = context.mcpReq._meta?.[IDEMPOTENCY_KEY];
+  if (key === undefined || (typeof key === "string" && key.length >= 16)) return key;
+  throw new UsageError(`${IDEMPOTENCY_KEY} must be a random string of 16 characters or more, such as a UUID.`);
 }
 
 /** A 2026 client declares them with each request, and a 2025 client once. */

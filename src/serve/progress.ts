@@ -1,27 +1,5 @@
 import type { ServerContext } from "@modelcontextprotocol/server";
-import type { Event } from "../core/event.ts";
-
-export function updateFor(
-  event: Event,
-  ended: number,
-): { message?: string; done?: number; total?: number } | undefined {
-  switch (event.type) {
-    case "item":
-      if (event.status === "started") return undefined;
-      return {
-        message: [event.item, event.status, event.detail].filter(Boolean).join(": "),
-        done: ended,
-        total: event.total,
-      };
-    case "tool-start":
-      return { message: `${event.tool}: started` };
-    case "notice":
-    case "progress":
-      return event;
-    default:
-      return undefined;
-  }
-}
+import { type Event, updateFor } from "../core/event.ts";
 
 /** Sends a call's events as progress, and its notices to the log, where the client wants them. MCP wants a number that rises each time. */
 export function progressTo({ mcpReq }: ServerContext): (event: Event) => void {

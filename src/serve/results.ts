@@ -28,7 +28,7 @@ export function failure(text: string, output?: unknown): CallToolResult {
 const callAgain = (tool: Tool, run?: string): string =>
   `call ${tool.followedBy ?? `${servedName(tool)} again`} with "${runArgumentOf(tool)}": "${run}"`;
 
-function soFar(tool: Tool, { run, items }: Unfinished): object {
+function soFar(tool: Tool, { run, items, progress: latest }: Unfinished): object {
   const ended = items.filter(({ status }) => status !== "started");
   const progress = items[0] ? `${ended.length} of ${items[0].total} done so far` : "Not done yet";
   const again = tool.idempotent ? `call ${servedName(tool)} again with the same arguments` : callAgain(tool, run);
@@ -36,6 +36,7 @@ function soFar(tool: Tool, { run, items }: Unfinished): object {
     status: "running",
     run,
     message: `${progress}. The work goes on: ${again} to get the result.`,
+    progress: latest,
     done: ended.filter(({ status }) => status !== "failed").map(({ item }) => item),
     failures: ended.filter(({ status }) => status === "failed").map(({ item, detail }) => ({ item, reason: detail })),
   };

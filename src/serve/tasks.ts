@@ -27,19 +27,18 @@ async function find({ calls, tools }: Service, id: string, { context }: Exchange
   return { run, tool };
 }
 
-async function headOf({ calls }: Service, { id, startedAt }: StoredRun): Promise<object> {
-  const lastUpdatedAt = (await calls.gate.log()).lastEntryAt(id) ?? startedAt;
-  return { taskId: id, createdAt: startedAt, lastUpdatedAt, ttlMs: null, pollIntervalMs: POLL_MS };
+function headOf({ id, startedAt, updatedAt }: StoredRun): object {
+  return { taskId: id, createdAt: startedAt, lastUpdatedAt: updatedAt, ttlMs: null, pollIntervalMs: POLL_MS };
 }
 
 export async function createdTask(service: Service, id: string, exchange: Exchange): Promise<CallToolResult> {
   const { run } = await find(service, id, exchange);
-  return { resultType: "task", status: "working", ...(await headOf(service, run)) } as unknown as CallToolResult;
+  return { resultType: "task", status: "working", ...headOf(run) } as unknown as CallToolResult;
 }
 
 function stateOf(service: Service, { run, tool }: Task, exchange: Exchange): object {
   const { id, outcome } = run;
-  if (!outcome) return { status: "working", statusMessage: service.calls.progressOf(id) };
+  if (!outcome) return { status: "working", statusMessage: service.calls.progressOf(id) ?? run.progress };
   if (outcome.status === "cancelled") return { status: "cancelled" };
   if (outcome.status !== "paused")
     return { status: "completed", result: { resultType: "complete", ...toolResult(tool, run.input, outcome) } };
@@ -74,5 +73,5 @@ export async function onTask(
   if (verb === "update") await update(service, task, exchange);
   if (verb !== "get") return { resultType: "complete" };
   if (task.run.status === "interrupted") await service.calls.resume(task.run);
-  return { resultType: "complete", ...(await headOf(service, task.run)), ...stateOf(service, task, exchange) };
+  return { resultType: "complete", ...headOf(task.run), ...stateOf(service, task, exchange) };
 }

@@ -13,7 +13,7 @@ import type { StoredRun } from "../runs/log.ts";
 import { markOf } from "../runs/pause.ts";
 import { answerIn, requestsFor } from "./asking.ts";
 import type { Calls, Unfinished, Waiter } from "./calls.ts";
-import { type Exchange, identityOf, takesForms, takesTasks } from "./client.ts";
+import { type Exchange, idempotencyKeyOf, identityOf, takesForms, takesTasks } from "./client.ts";
 import { hasMemory, isAgent, runArgumentOf, servedName } from "./listing.ts";
 import { progressTo } from "./progress.ts";
 import { failure, toolResult } from "./results.ts";
@@ -52,7 +52,7 @@ async function inputFor({ gate }: Calls, tool: Tool, given: Arguments, owner?: s
   const { input, conversation: id } = given;
   if (!hasMemory(tool)) return { input };
   if (!id) return { input, conversation: crypto.randomUUID() };
-  if (typeof id !== "string" || !(await gate.log()).conversations.has({ owner, agent: tool.name, id }))
+  if (typeof id !== "string" || !(await (await gate.log()).conversations.has({ owner, agent: tool.name, id })))
     throw new UsageError(`${servedName(tool)}: you have no such conversation. Leave it out to start a new one.`);
   return { input, conversation: id };
 }
@@ -83,12 +83,15 @@ async function start(
     return { approved: false };
   }
 
-  const result = await service.calls.call(tool, input, { identity, decide }, waiter);
+  const once = idempotencyKeyOf(exchange);
+  const result = await service.calls.call(tool, input, { identity, decide }, waiter, once);
   if (isRefused)
     throw new NovaError(
       `${servedName(tool)} needs an approval that you cannot give, so it has not run. Ask ${primary} instead: its run can wait for the operator.`,
     );
-  return { result, input };
+  // The run may be an earlier request's, with another conversation.
+  const first = once && result.run ? await service.calls.find(result.run, identity) : undefined;
+  return { result, input: first?.input ?? input };
 }
 
 async function runOf({ calls }: Service, tool: Tool, id: unknown, exchange: Exchange): Promise<StoredRun | undefined> {

@@ -1,13 +1,15 @@
 // A chat's state, and one turn of it. Each turn is a run of one agent whose tools are the connected servers'.
+import { homedir, hostname } from "node:os";
 import { type Agent, type AgentDefinition, type AgentInput, agent } from "../../agent/agent.ts";
 import { UsageError } from "../../core/errors.ts";
-import { clip } from "../../core/text.ts";
+import { clip, sha256 } from "../../core/text.ts";
 import type { ConnectionOptions } from "../../host/connections/connection.ts";
 import { Connections } from "../../host/connections/connections.ts";
 import { type Caller, Gate, type Result } from "../../host/gate.ts";
 import { Meter } from "../../models/meter.ts";
 import { delimited } from "../../models/prompt.ts";
 import type { Setup } from "../../research/setup.ts";
+import { databaseUrlOf } from "../../runs/open.ts";
 import { type HostOrigin, serversFor } from "../hosting.ts";
 import { loadExport } from "../load-export.ts";
 import type { TurnView } from "./view.ts";
@@ -35,7 +37,9 @@ export class Chat {
   readonly meter = new Meter();
   /** The user's own agent, or Nova's. */
   readonly base: AgentDefinition<unknown>;
-  conversation: string = crypto.randomUUID();
+  #conversation = "";
+  /** Begins the id of each conversation that this user has in this folder. */
+  readonly #here: string;
   model: AgentDefinition["model"];
   thinking = true;
   /** Of the turn that is under way. It has the screen, so what the servers have to say goes through it. */
@@ -60,6 +64,10 @@ export class Chat {
       onNotice: (message) => (this.view ? this.view.show({ type: "notice", message }) : onNotice(message)),
       signIn: (request) => this.view?.still(() => signIn(request)) ?? signIn(request),
     });
+    // PostgreSQL also holds the conversations of other people's machines.
+    const machine = databaseUrlOf(setup.settings) && hostname();
+    this.#here = sha256(JSON.stringify([machine, machine && homedir(), origin.options.cwd])).slice(0, 16);
+    this.startAfresh();
     this.gate = new Gate(() => [this.agent()], setup.settings, origin);
   }
 
@@ -86,10 +94,14 @@ export class Chat {
     });
   }
 
-  /** Goes on with the latest conversation. Says whether there was one. */
+  startAfresh(): void {
+    this.#conversation = `${this.#here}-${crypto.randomUUID()}`;
+  }
+
+  /** Goes on with this folder's latest conversation. Says whether there was one. */
   async continueLatest(): Promise<boolean> {
-    const latest = (await this.gate.log()).conversations.latest({ agent: this.base.name });
-    this.conversation = latest ?? this.conversation;
+    const latest = await (await this.gate.log()).conversations.latest({ agent: this.base.name, id: this.#here });
+    this.#conversation = latest ?? this.#conversation;
     return latest !== undefined;
   }
 
@@ -98,7 +110,7 @@ export class Chat {
       if (event.type === "usage") this.meter.spent.push(event.spending);
       caller.emit?.(event);
     };
-    return this.gate.call(this.base.name, { ...input, conversation: this.conversation }, { ...caller, emit });
+    return this.gate.call(this.base.name, { ...input, conversation: this.#conversation }, { ...caller, emit });
   }
 
   async close(): Promise<void> {

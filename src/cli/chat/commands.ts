@@ -182,7 +182,7 @@ export const COMMANDS: Record<string, Command> = {
   clear: {
     help: "Start a new conversation",
     run(chat) {
-      chat.conversation = crypto.randomUUID();
+      chat.startAfresh();
       print("This is a new conversation.");
     },
   },

@@ -29,7 +29,7 @@ async function prepare(origin: HostOrigin): Promise<{ open: OpenChat; setup: Cha
       note(
         (await chat.continueLatest())
           ? "Going on with the latest conversation."
-          : "There is no earlier conversation, so this is a new one.",
+          : "There is no earlier conversation in this folder, so this is a new one.",
       );
     return chat;
   };

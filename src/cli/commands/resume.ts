@@ -6,17 +6,16 @@ import type { Answer, Tool } from "../../core/tool.ts";
 import { Gate, type Result } from "../../host/gate.ts";
 import type { Reply } from "../../models/converse.ts";
 import { checkModels, endpointOf, modelFor } from "../../models/providers.ts";
-import { workflow } from "../../research/workflow.ts";
 import type { StoredRun } from "../../runs/log.ts";
 import { markOf } from "../../runs/pause.ts";
 import { divertStdout } from "../../serve/stdout.ts";
 import { exitSoon } from "../exit.ts";
 import type { HostOrigin } from "../hosting.ts";
-import { recover, returnTo } from "../recover.ts";
-import { type ResearchOrigin, researchSetup } from "../research-setup.ts";
+import { recover, recoverServed, returnTo } from "../recover.ts";
+import type { ResearchOrigin } from "../research-setup.ts";
 import { drive, reportResult } from "../run.ts";
+import { environment, settingsFrom } from "../settings.ts";
 import { findRun, withRunLog } from "../stored-run.ts";
-import { openTargets } from "../targets.ts";
 import { isQuiet, reportResearch } from "./research.ts";
 
 interface ResumeFlags {
@@ -36,19 +35,20 @@ async function checkCanGoOn({ id, tool: name }: StoredRun, tools: Tool[], settin
   const { kind, definition } = (tools.find((tool) => tool.name === name) ?? {}) as Partial<Agent>;
   const own = definition?.model;
   if (typeof own === "string") endpointOf(settings, own);
-  if (own || !(await hasUsedModel(id))) return;
+  if (own || !(await hasUsedModel(id, settings))) return;
   checkModels(settings);
   if (kind === "agent" && !modelFor(settings))
     throw new UsageError(`Run ${id} needs a model to go on, and is still paused. Name one with NOVA_MODEL.`);
 }
 
-function hasUsedModel(id: string): Promise<boolean> {
+async function hasUsedModel(id: string, settings: Settings): Promise<boolean> {
   const isReply = (value: unknown): boolean => Boolean((value as Partial<Reply> | null)?.spending);
-  return withRunLog((log) => log.entries(id).some((entry) => entry.type === "step" && isReply(entry.value)));
+  const entries = await withRunLog(settings, (log) => log.entries(id));
+  return entries.some((entry) => entry.type === "step" && isReply(entry.value));
 }
 
 async function resumeWith(tools: Tool[], settings: Settings, stored: StoredRun, answer?: Answer): Promise<Result> {
-  await checkCanGoOn(stored, tools, settings);
+  if (!stored.isForWorkers) await checkCanGoOn(stored, tools, settings);
   const gate = new Gate(tools, settings, stored.origin);
   try {
     return await drive((caller) => gate.resume(stored, answer, caller), isQuiet);
@@ -69,13 +69,12 @@ const resumeDefined: Resume = async (stored, answer, { agent, json }) => {
 /** How to set a run's tools up again, by the module that its origin names. */
 const RESUMERS: Record<string, Resume> = {
   async research(stored, answer, { json }) {
-    const { cwd, flags, targets = ["research"] } = (stored.origin as ResearchOrigin).options;
-    returnTo(cwd);
-    const setup = await researchSetup(flags, cwd);
+    const { options } = stored.origin as ResearchOrigin;
+    const { flags } = options;
+    returnTo(options.cwd);
     const output = divertStdout();
-    const served = await openTargets(targets, setup, flags, cwd);
-    const tools = [...served.definition.tools, workflow(setup)];
-    const result = await resumeWith(tools, setup.settings, stored, answer).finally(served.close);
+    const { tools, settings, close } = await recoverServed(options);
+    const result = await resumeWith(tools, settings, stored, answer).finally(close);
     output.restore();
     const isWorkflow = stored.tool === "research" && !("compact" in flags);
     return isWorkflow ? reportResearch(result, { ...flags, json }) : reportResult(result, json);
@@ -117,8 +116,13 @@ function answerFrom(
 }
 
 export async function run(id: string, flags: ResumeFlags): Promise<number> {
-  const stored = await withRunLog((log) => findRun(log, id));
+  const here = await environment();
+  const stored = await withRunLog(here, (log) => findRun(log, id));
   const answer = answerFrom(stored, flags);
+  // The run's own folder may have no .env to say where the run is stored.
+  if (here.env.NOVA_DATABASE_URL) process.env.NOVA_DATABASE_URL = here.env.NOVA_DATABASE_URL;
+  if (stored.isForWorkers)
+    return exitSoon(reportResult(await resumeWith([], await settingsFrom({}), stored, answer), flags.json));
   const { module } = stored.origin;
   const resume = (flags.agent && module !== "chat" ? undefined : RESUMERS[module]) ?? resumeDefined;
   return exitSoon(await resume(stored, answer, flags));

@@ -1,16 +1,23 @@
-import { clip, oneLine } from "../../core/text.ts";
-import type { Entry, StoredRun } from "../../runs/log.ts";
+import { UsageError } from "../../core/errors.ts";
+import { clip, count, oneLine } from "../../core/text.ts";
+import type { Entry, RunLog, StoredRun } from "../../runs/log.ts";
 import { EXIT } from "../exit.ts";
 import { print, printJson } from "../output.ts";
 import { howToAnswer } from "../run.ts";
+import { environment } from "../settings.ts";
 import { findRun, withRunLog } from "../stored-run.ts";
 
 interface RunsFlags {
   json?: boolean;
   limit: number;
+  paused?: boolean;
+  /** An age in milliseconds. */
+  prune?: number;
 }
 
 const time = (iso: string): string => iso.slice(0, 19).replace("T", " ");
+
+const shown = ({ holder: _, ...run }: StoredRun): Omit<StoredRun, "holder"> => run;
 
 function row({ id, startedAt, status, tool, input }: StoredRun): string {
   const [subject] = Object.values(input ?? {});
@@ -31,19 +38,38 @@ function details(run: StoredRun, entries: Entry[]): string {
   return [row(run), ...caller, ...entries.flatMap(entryLine), ...waiting].join("\n");
 }
 
-export async function run(id: string | undefined, { json, limit }: RunsFlags): Promise<number> {
-  await withRunLog((log) => {
-    if (id) {
-      const run = findRun(log, id);
-      return json ? printJson({ ...run, entries: log.entries(id) }) : print(details(run, log.entries(id)));
-    }
-    const runs = log.list(limit);
-    // A finished run's output can be long, and is in `nova runs ID`.
-    const listed = runs.map(({ outcome, ...run }) => ({
-      ...run,
-      pause: outcome?.status === "paused" ? outcome.pause : undefined,
-    }));
-    return json ? printJson(listed) : print(runs.map(row).join("\n") || "No runs yet.");
+async function show(log: RunLog, id: string, json?: boolean): Promise<void> {
+  const [run, entries] = [await findRun(log, id), await log.entries(id)];
+  if (json) printJson({ ...shown(run), entries });
+  else print(details(run, entries));
+}
+
+async function list(log: RunLog, { json, limit, paused }: RunsFlags): Promise<void> {
+  const runs = await log.list(limit, paused ? "paused" : undefined);
+  // A finished run's output can be long, and is in `nova runs ID`.
+  const listed = runs.map(shown).map(({ outcome, ...run }) => ({
+    ...run,
+    pause: outcome?.status === "paused" ? outcome.pause : undefined,
+  }));
+  if (json) printJson(listed);
+  else print(runs.map(row).join("\n") || (paused ? "No run is paused." : "No runs yet."));
+}
+
+async function pruneOlder(log: RunLog, ageMs: number, json?: boolean): Promise<void> {
+  const pruned = await (await import("../../runs/prune.ts")).prune(log, new Date(Date.now() - ageMs));
+  if (json) printJson(pruned);
+  else
+    print(
+      `Deleted ${count(pruned.runs, "run")}, ${count(pruned.conversations, "conversation")} and ${count(pruned.results, "stored result")}.`,
+    );
+}
+
+export async function run(id: string | undefined, flags: RunsFlags): Promise<number> {
+  const { json, prune } = flags;
+  if (id && prune !== undefined) throw new UsageError("--prune goes by age. Give no run with it.");
+  await withRunLog(await environment(), (log) => {
+    if (prune !== undefined) return pruneOlder(log, prune, json);
+    return id ? show(log, id, json) : list(log, flags);
   });
   return EXIT.done;
 }

@@ -1,5 +1,6 @@
 import { UsageError } from "../../core/errors.ts";
-import { Gate } from "../../host/gate.ts";
+import { Gate, NO_WORKER } from "../../host/gate.ts";
+import { databaseUrlOf } from "../../runs/open.ts";
 import type { HttpOptions } from "../../serve/http/server.ts";
 import { describe } from "../../serve/listing.ts";
 import { serveOverStdio } from "../../serve/stdio.ts";
@@ -47,6 +48,7 @@ export async function run(targets: string[], flags: ServeFlags): Promise<number>
         onError,
       });
       note(`Serving MCP at ${url}`);
+      if (databaseUrlOf(settings) && !(await (await gate.dispatcher()).hasWorkers())) note(NO_WORKER);
       prepare();
       await closed;
     } else {

@@ -5,6 +5,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, NovaError } from "../../core/errors.ts";
 import { checkUnder } from "../../core/root.ts";
 import type { Context } from "../../core/tool.ts";
+import { insideOf } from "../../host/context.ts";
+import { databaseUrlOf } from "../../runs/open.ts";
 import { readBriefText } from "../brief/brief.ts";
 import { STATE_FOLDER } from "../names.ts";
 import type { Setup } from "../setup.ts";
@@ -62,18 +64,38 @@ export async function withFolder<T>(
   const briefText = await readBriefText(folder);
   const key = realpathSync(folder);
   const open = (): Folder => new Folder(folder, setup, briefText);
+  const waiting = {
+    signal: context.signal,
+    onWait: () =>
+      context.emit({ type: "notice", message: `Another run is working in ${folder}. Waiting for it to finish.` }),
+  };
+  const held = (): Promise<T> =>
+    withHold(key, open, waiting, (opened) => {
+      opened.useBrief(briefText);
+      return work(opened);
+    });
 
+  const url = databaseUrlOf(setup.settings);
+  if (!url) return held();
+  const { withFolderLock } = await import("../../runs/folder-lock.ts");
+  return withFolderLock(url, key, { ...waiting, onLost: (error) => insideOf(context).journal.abandon(error) }, held);
+}
+
+async function withHold<T>(
+  key: string,
+  open: () => Folder,
+  { signal, onWait }: { signal: AbortSignal; onWait(): void },
+  work: (folder: Folder) => Promise<T>,
+): Promise<T> {
   let hold = tryHold(key, open);
-  if (!hold)
-    context.emit({ type: "notice", message: `Another run is working in ${folder}. Waiting for it to finish.` });
+  if (!hold) onWait();
   while (!hold) {
-    await sleep(POLL_MS, undefined, { signal: context.signal });
+    await sleep(POLL_MS, undefined, { signal });
     hold = tryHold(key, open);
   }
 
   hold.users += 1;
   try {
-    hold.folder.useBrief(briefText);
     return await work(hold.folder);
   } finally {
     hold.users -= 1;

@@ -9,6 +9,7 @@ import type { Settings } from "../../config/settings.ts";
 import { codeOf, messageOf, UsageError } from "../../core/errors.ts";
 import type { ServerDefinition } from "../../core/server.ts";
 import type { Gate } from "../../host/gate.ts";
+import { databaseUrlOf } from "../../runs/open.ts";
 import { Calls } from "../calls.ts";
 import { mcpFactory } from "../mcp.ts";
 import { authenticator, METADATA_PATH } from "./auth.ts";
@@ -97,7 +98,13 @@ export async function serveOverHttp(
       `Others can reach ${exposed}, so it needs authentication. Set NOVA_TOKEN, or give --jwt-issuer.`,
     );
 
-  const calls = new Calls(gate, { replyWithinMs: settings.replyWithinMs, most: limits.maxConcurrent });
+  const isReplica = databaseUrlOf(settings) !== undefined;
+  if (isReplica) await gate.log();
+  const calls = new Calls(gate, {
+    replyWithinMs: settings.replyWithinMs,
+    most: limits.maxConcurrent,
+    hasQueue: isReplica,
+  });
   const factory = mcpFactory(definition, calls, { isLocal: false });
   const stateless = createMcpHandler(factory, { onerror: onError });
   const sessions = new Sessions(() => factory({ era: "legacy" }), limits);
@@ -134,7 +141,8 @@ export async function serveOverHttp(
       outgoing.once("close", () => underWay--);
     }
     const given = { authInfo, parsedBody: body.value };
-    const maySession = method === "initialize" || incoming.headers["mcp-session-id"] !== undefined;
+    // A session lives in one process, and the next request may go to another.
+    const maySession = !isReplica && (method === "initialize" || incoming.headers["mcp-session-id"] !== undefined);
     if (maySession && (await isLegacyRequest(request, body.value))) return sessions.handle(request, outgoing, given);
     return stateless.fetch(request, given);
   }
@@ -154,6 +162,7 @@ export async function serveOverHttp(
 
   async function stop(): Promise<void> {
     server.close();
+    calls.leave();
     await until(() => underWay === 0 && calls.running === 0, limits.stopWithinMs);
     await calls.close();
     // Those whose calls were just stopped are told their run ids.

@@ -1,0 +1,113 @@
+// pg-boss hands runs to workers, and hands one on when its worker stops answering.
+import { PgBoss } from "pg-boss";
+import { currentTrace, type TraceContext, withinTrace } from "../core/trace.ts";
+import type { Job, RunLog } from "./log.ts";
+import { connectionOptions, databaseError } from "./postgres.ts";
+
+const QUEUE = "runs";
+const WORKER = "nova worker";
+const DAY = 86_400;
+/** A run that has been handed out this often fails, so that it cannot bring down one worker after another for ever. */
+export const MOST_ATTEMPTS = 10;
+/** Seconds of silence after which a worker counts as dead, and how often it speaks and is checked. */
+const SILENCE = 15;
+const BEAT = 3;
+
+/** pg-boss must never drop a job by itself, or its run would wait for ever. */
+const JOBS = {
+  notify: true,
+  heartbeatSeconds: SILENCE,
+  expireInSeconds: 14 * DAY,
+  retentionSeconds: 3650 * DAY,
+  deleteAfterSeconds: 3600,
+  retryLimit: 100 * MOST_ATTEMPTS,
+  retryDelay: 1,
+  retryBackoff: true,
+  retryDelayMax: 60,
+};
+
+interface Data {
+  run: string;
+  trace?: TraceContext;
+}
+
+export interface Delivery {
+  run: string;
+  job: string;
+  /** From 1. */
+  attempt: number;
+  /** Aborts when the queue takes the job back. */
+  signal: AbortSignal;
+}
+
+async function started(url: string, isWorker: boolean, onError: (error: Error) => void): Promise<PgBoss> {
+  const boss = new PgBoss({
+    ...connectionOptions(url),
+    ...{ allowExitOnIdle: !isWorker },
+    schema: "nova_queue",
+    application_name: isWorker ? WORKER : "nova queue",
+    max: isWorker ? 4 : 1,
+    schedule: false,
+    supervise: isWorker,
+    useListenNotify: isWorker,
+    superviseIntervalSeconds: BEAT,
+    monitorIntervalSeconds: BEAT,
+    openTelemetry: { enabled: false },
+  }).on("error", onError);
+  try {
+    await boss.start();
+    await boss.createQueue(QUEUE, JOBS);
+    return boss;
+  } catch (error) {
+    await boss.stop({ graceful: false }).catch(() => {});
+    throw databaseError(url, error);
+  }
+}
+
+export interface Sender {
+  jobFor(run: string): Job;
+  close(): Promise<void>;
+}
+
+export async function openSender(url: string): Promise<Sender> {
+  // A job is sent on the log's connection, so a failure of this one harms nothing.
+  const boss = await started(url, false, () => {});
+  return {
+    jobFor(run) {
+      const [id, data] = [crypto.randomUUID(), { run, trace: currentTrace() } satisfies Data];
+      return { id, send: (executeSql) => boss.send(QUEUE, data, { id, db: { executeSql } }) };
+    },
+    close: () => boss.stop(),
+  };
+}
+
+export async function hasWorkers({ sql }: RunLog): Promise<boolean> {
+  const text = "SELECT pid FROM pg_stat_activity WHERE application_name = $1 AND datname = current_database() LIMIT 1";
+  return (await sql.rows(text, WORKER)).length > 0;
+}
+
+export interface WorkOptions {
+  concurrency: number;
+  /** If it throws, the job is handed out again. */
+  handle(delivery: Delivery): Promise<void>;
+  onError(error: Error): void;
+}
+
+/** The result takes no more jobs, waits that long for those under way, and hands the rest back. */
+export async function work(
+  url: string,
+  { concurrency, handle, onError }: WorkOptions,
+): Promise<(withinMs: number) => Promise<void>> {
+  const boss = await started(url, true, (error) => onError(databaseError(url, error.message)));
+  // A retry that has come due sends no notification.
+  const options = { heartbeatRefreshSeconds: BEAT, pollingIntervalSeconds: 1, notifyPollingIntervalSeconds: 2 };
+  for (let slot = 0; slot < concurrency; slot++) {
+    const id: string = await boss.work<Data>(QUEUE, options, async (jobs) => {
+      for (const { id: job, data, retryCount, signal } of jobs)
+        await withinTrace(data.trace, () => handle({ run: data.run, job, attempt: retryCount + 1, signal }));
+      // Without this it would rest before it looks for the next job.
+      boss.notifyWorker(id);
+    });
+  }
+  return (timeout) => boss.stop({ graceful: true, timeout });
+}
