@@ -90,6 +90,7 @@ export function serverConfig(entry: ServerEntry, env: Env, workspace: string): S
   if (!result.success) throw new UsageError(describeIssues(result.error.issues));
   const { command, url } = result.data;
   if (!command && !url) throw new UsageError("its entry has neither a command nor a url.");
+  if (result.data.type === "a2a" && !url) throw new UsageError("an A2A agent needs a url.");
   if (url && !(/^https?:\/\//i.test(url) && URL.canParse(url)))
     throw new UsageError("its url is no http or https address.");
   // fetch refuses such an address, with an error that repeats it.

@@ -117,8 +117,9 @@ export class Connection {
     });
   }
 
-  async #connect(closed: AbortSignal): Promise<Session> {
+  async #connect(closed: AbortSignal): Promise<Session | undefined> {
     const target = this.#spec.target();
+    if (target.type === "a2a") return void (await this.#meetAgent(target, closed));
     // One at a time, so that a slow list never replaces a newer one.
     let relisting = Promise.resolve();
     const relist = async (): Promise<void> => {
@@ -151,6 +152,14 @@ export class Connection {
     });
     client.onclose = () => closed.aborted || this.#restart();
     return session;
+  }
+
+  /** A2A has no session. */
+  async #meetAgent(target: Target, closed: AbortSignal): Promise<void> {
+    const { version, listed, call } = await (await import("./a2a/agent.ts")).remoteAgent(this.name, target, closed);
+    closed.throwIfAborted();
+    const tool = { ...this.#toolFrom(listed, identityOf(target), false), inner: {}, handle: call };
+    Object.assign(this, { state: "ready", error: undefined, version, listed: [listed], tools: [tool] });
   }
 
   /** For a session that the server has forgotten, which is no crash. */

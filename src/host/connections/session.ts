@@ -80,7 +80,7 @@ export const statusOf = (error: unknown): number | undefined => (error as { stat
 const isTimeout = (error: unknown): boolean => error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout;
 
 /** It goes to the model and into the run's log, so the server's own keys are taken out. */
-function explained(error: unknown, target: Target, transport?: Transport): NovaError {
+export function explained(error: unknown, target: Target, transport?: Transport): NovaError {
   const { command, url } = target;
   let cause = error;
   while (cause instanceof Error && cause.cause) cause = cause.cause;
