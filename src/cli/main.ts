@@ -17,7 +17,11 @@ function report(error: unknown, json: boolean): number {
 
 export async function main(args: string[]): Promise<void> {
   // A reader such as `head` may close the pipe as soon as it has enough.
-  process.stdout.on("error", (error) => process.exit(codeOf(error) === "EPIPE" ? EXIT.done : EXIT.failed));
+  process.stdout.on("error", (error) => {
+    if (codeOf(error) === "EPIPE") process.exit(EXIT.done);
+    note(`nova: the output cannot be written (${messageOf(error)}).`);
+    process.exit(EXIT.failed);
+  });
   tracing.warn = (message) => note(`nova: ${message}`);
   try {
     await program().parseAsync(args, { from: "user" });

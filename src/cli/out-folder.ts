@@ -1,6 +1,7 @@
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { codeOf, messageOf, NovaError, UsageError } from "../core/errors.ts";
+import { codeOf, messageOf, UsageError } from "../core/errors.ts";
+import { writeFailure } from "../core/stored.ts";
 import { isAddress } from "../sources/read.ts";
 import { parseUrl, unescaped, watchUrl } from "../sources/reference.ts";
 
@@ -49,7 +50,9 @@ function written(file: string, text: string): boolean {
     return true;
   } catch (error) {
     if (codeOf(error) === "EEXIST") return readFileSync(file, "utf8") === text;
-    throw new NovaError(`${file} cannot be written (${messageOf(error).split(",")[0]}).`);
+    // Half a file would keep the name from the whole one.
+    rmSync(file, { force: true });
+    throw writeFailure(file, error);
   }
 }
 

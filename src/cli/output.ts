@@ -10,13 +10,19 @@ export function printable(text: string): string {
   return stripVTControlCharacters(text).replace(CONTROLS, "");
 }
 
+/** On a full disk, Node cuts a write to a file short without a word. Only the write after it fails. */
+function printLine(text: string): void {
+  process.stdout.write(text);
+  process.stdout.write("\n");
+}
+
 /** A result, on stdout. */
 export function print(text: string): void {
-  process.stdout.write(`${printable(text)}\n`);
+  printLine(printable(text));
 }
 
 export function printJson(value: unknown): void {
-  process.stdout.write(`${visibleJson(value)}\n`);
+  printLine(visibleJson(value));
 }
 
 /** Progress, a warning or an error, on stderr. */

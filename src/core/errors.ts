@@ -13,6 +13,11 @@ export class NotSetUpError extends NovaError {
   override name = "NotSetUpError";
 }
 
+/** A file that Nova keeps its work in cannot be used. Going on would lose work, or pay for what cannot be kept. */
+export class StateError extends NovaError {
+  override name = "StateError";
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -5,7 +5,7 @@ export const PAGE_FILE = "research.html";
 export const STATE_FOLDER = ".nova";
 /** In the state folder. It lists the sources. */
 export const FINDINGS_FILE = "research.json";
-export const FINDINGS_VERSION = 1;
+export const FINDINGS_FORMAT = { version: 1, remedy: "Run nova research, which writes it again." };
 
 /** Where a source's Markdown is stored, relative to the research folder. */
 export function storedFile(id: string): string {

@@ -43,7 +43,7 @@ export function formatVersion(database: Database): number {
   return database.prepare("PRAGMA user_version").get().user_version;
 }
 
-function resultCode(error: unknown): number | undefined {
+export function resultCode(error: unknown): number | undefined {
   // An extended result code holds the primary one in its low byte.
   return error instanceof Error && "errcode" in error ? Number(error.errcode) & 0xff : undefined;
 }

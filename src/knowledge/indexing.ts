@@ -44,16 +44,15 @@ export function prepare({ id, version, title = "", markdown }: Indexable): Prepa
 
 /** Makes the index hold exactly these documents, working only on those that changed. Call it before a search. */
 export function syncIndex(index: PassageIndex, documents: Indexable[]): void {
-  const attempt = (): void => {
-    index.file.check();
-    const { changed, gone } = index.compare(new Map(documents.map((document) => [document.id, document])));
-    index.update(changed.map(prepare), gone);
-  };
-  try {
-    attempt();
-  } catch (error) {
-    if (!isSpoilt(error)) throw error;
-    index.file.discard();
-    attempt();
+  for (const isLastTry of [false, true]) {
+    try {
+      index.file.check();
+      const { changed, gone } = index.compare(new Map(documents.map((document) => [document.id, document])));
+      index.update(changed.map(prepare), gone);
+      return;
+    } catch (error) {
+      if (isLastTry || !isSpoilt(error)) throw index.file.explained(error);
+      index.file.discard();
+    }
   }
 }

@@ -98,7 +98,8 @@ test("a PDF with a scanned page is indexed, and the page is listed", async () =>
   fs.writeFileSync(at("mixed.pdf"), pdf([[text("The kettle is on.", 72, 200)], [SCAN]]));
   expect(await base.index()).toMatchObject({
     files: 1,
-    failed: [{ path: "mixed.pdf", reason: expect.stringContaining("page 2") }],
+    failed: [],
+    partial: [{ path: "mixed.pdf", reason: expect.stringContaining("page 2") }],
   });
   expect(await found("kettle")).toEqual(["mixed.pdf"]);
 });

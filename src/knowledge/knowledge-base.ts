@@ -1,14 +1,15 @@
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import path from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Settings } from "../config/settings.ts";
-import { messageOf, NovaError, UsageError } from "../core/errors.ts";
+import { UsageError } from "../core/errors.ts";
 import { FINDINGS_FILE, STATE_FOLDER } from "../core/research-files.ts";
-import { sha256, slug } from "../core/text.ts";
 import { type Chunk, type ChunkPage, chunkAt, chunksAround, idsFrom, pageOf, rowOf } from "./chunks.ts";
 import { rootOf } from "./folder/root.ts";
 import { type FolderFile, refusedLinks, type Scan, Scanner, type Skipped } from "./folder/scanner.ts";
+import type { Entry } from "./index/catalogue.ts";
 import { isSpoilt } from "./index/file.ts";
+import { indexFileFor, removeOrphans, shelve } from "./index/shelf.ts";
 import type { Vectors } from "./index/vectors.ts";
 import { DEFAULT_HITS, MOST_HITS } from "./limits.ts";
 import { PassageIndex } from "./passage-index.ts";
@@ -37,8 +38,10 @@ export interface IndexReport {
   /** How many files were read this time, and how many were found gone. */
   read: number;
   removed: number;
-  /** Files that could not be read, or only in part. */
+  /** Files that could not be read. */
   failed: Skipped[];
+  /** Files that are in the index but for a part, such as a scanned page. */
+  partial: Skipped[];
   /** Key files, and links that lead outside. */
   skipped: Skipped[];
   embeddingModel?: string;
@@ -65,11 +68,7 @@ export class KnowledgeBase {
     this.root = rootOf(folder);
     this.#settings = settings;
     this.#listener = listener;
-    const name = `${slug(path.basename(this.root), 30)}-${sha256(this.root).slice(0, 16)}.db`;
-    const indexes = path.join(settings.places.cache, "knowledge");
-    // An index holds the documents' text, which other users may have no right to read.
-    mkdirSync(indexes, { recursive: true, mode: 0o700 });
-    this.#index = new PassageIndex(path.join(indexes, name));
+    this.#index = new PassageIndex(indexFileFor(settings.places.cache, this.root));
     this.#scanner = new Scanner(this.root);
   }
 
@@ -78,16 +77,20 @@ export class KnowledgeBase {
       const { scan, read, removed } = await this.#refresh(stop);
       await this.#embed(stop);
       const { entries, passages } = this.#index.catalogue;
-      const failed = [...entries.values()].flatMap(({ id, failure }) => (failure ? { path: id, reason: failure } : []));
+      const short = [...entries.values()].filter(({ failure }) => failure);
+      const named = ({ id, failure }: Entry): Skipped => ({ path: id, reason: failure ?? "" });
+      const failed = short.filter(({ lengths }) => !lengths).map(named);
+      removeOrphans(this.#index.file.path);
       const skipped = [...scan.skipped, ...(await refusedLinks(this.root, scan))];
       const { embeddingModel } = this.#settings;
       return {
         folder: this.root,
-        files: [...entries.values()].filter(({ failure, lengths }) => !failure || lengths).length,
+        files: entries.size - failed.length,
         chunks: passages,
         read,
         removed,
         failed,
+        partial: short.filter(({ lengths }) => lengths).map(named),
         skipped,
         embeddingModel,
       };
@@ -150,12 +153,8 @@ export class KnowledgeBase {
         try {
           return await work(stop);
         } catch (error) {
-          if (!isSpoilt(error)) throw error;
-          const { cache } = this.#settings.places;
-          if (attempt === ATTEMPTS)
-            throw new NovaError(
-              `${cache}: the index cannot be kept there (${messageOf(error)}). Set NOVA_HOME to another folder.`,
-            );
+          if (!isSpoilt(error) || attempt === ATTEMPTS)
+            throw this.#index.file.explained(error, " To keep indexes elsewhere, set NOVA_HOME.");
           this.#index.file.discard();
         }
       }
@@ -169,6 +168,7 @@ export class KnowledgeBase {
     // Events for what was written before this call arrive within one whole turn of the event loop.
     if (this.#scanner.isWatching) await nextTurn().then(() => nextTurn());
     const scan = this.#scanner.scan();
+    if (!index.file.isOpen) shelve(index.file.path, this.root);
     index.file.check();
     const isResearch = existsSync(path.join(this.root, STATE_FOLDER, FINDINGS_FILE));
     const revision = index.read(() => index.revision);

@@ -1,6 +1,6 @@
 // research.md as data: what `nova research --json` prints, and `.nova/research.json` holds.
 import * as z from "zod";
-import { FINDINGS_VERSION } from "../core/research-files.ts";
+import { FINDINGS_FORMAT } from "../core/research-files.ts";
 
 export { FINDINGS_FILE } from "../core/research-files.ts";
 
@@ -50,7 +50,7 @@ export interface Fallback {
 }
 
 export const FINDINGS = {
-  version: FINDINGS_VERSION,
+  ...FINDINGS_FORMAT,
   schema: z.object({ sources: z.array(source), sections: z.array(section) }),
 };
 export type Findings = z.infer<typeof FINDINGS.schema>;

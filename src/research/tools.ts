@@ -1,5 +1,6 @@
 // The eleven tools. Only their declarations load with the server; each step loads on its first call.
 import * as z from "zod";
+import { StateError } from "../core/errors.ts";
 import { type Context, type Tool, ToolFailure } from "../core/tool.ts";
 import type { Folder } from "./folder/folder.ts";
 import type { Setup } from "./setup.ts";
@@ -50,6 +51,7 @@ export function researchTools(setup: Setup) {
             const fallbacks = folder.fallbacks.length > 0 ? folder.fallbacks : undefined;
             return { ...summary, research_directory: folder.path, usage, fallbacks };
           } catch (error) {
+            if (error instanceof StateError) folder.fault ??= error;
             if (error instanceof ToolFailure)
               Object.assign(error.output as object, { research_directory: folder.path });
             throw error;

@@ -81,6 +81,7 @@ async function research(folder: Folder, input: Input, context: Context): Promise
       outputs.set(tool, output);
       return output as never;
     } catch (error) {
+      if (folder.fault) throw folder.fault;
       if (!(error instanceof ToolFailure || error instanceof DeniedError)) throw error;
       if (error instanceof DeniedError) context.emit({ type: "notice", message: error.message });
       errors.push({ tool: tool.name, error: error.message });

@@ -18,12 +18,13 @@ export async function run(folder: string, flags: FolderFlags): Promise<number> {
     printJson(report);
     return EXIT.done;
   }
-  const { files, chunks, read, removed, failed, skipped, embeddingModel } = report;
+  const { files, chunks, read, removed, failed, partial, skipped, embeddingModel } = report;
   const changes = read + removed > 0 ? `${read} read, ${removed} removed` : "nothing has changed";
   print(
     `${count(chunks, "chunk")} from ${count(files, "file")} (${changes})${embeddingModel ? `, embedded by ${embeddingModel}` : ""}.`,
   );
   for (const { path, reason } of failed) print(`  failed   ${path}: ${reason}`);
+  for (const { path, reason } of partial) print(`  in part  ${path}: ${reason}`);
   for (const { path, reason } of skipped) print(`  left out ${path}: ${reason}`);
   return EXIT.done;
 }

@@ -6,7 +6,7 @@ import * as z from "zod";
 import {
   BRIEF_FILE,
   FINDINGS_FILE,
-  FINDINGS_VERSION,
+  FINDINGS_FORMAT,
   isReportFile,
   STATE_FOLDER,
   storedFile,
@@ -15,7 +15,7 @@ import { readStored } from "../../core/stored.ts";
 import { type FolderFile, fileAt } from "./scanner.ts";
 
 const source = z.object({ id: z.string(), origin: z.string(), status: z.string(), title: z.string().optional() });
-const FORMAT = { version: FINDINGS_VERSION, schema: z.object({ sources: z.array(source) }) };
+const FORMAT = { ...FINDINGS_FORMAT, schema: z.object({ sources: z.array(source) }) };
 
 export function withGathered(root: string, own: Map<string, FolderFile>): Map<string, FolderFile> {
   const files = new Map([...own].filter(([id]) => id !== BRIEF_FILE && !isReportFile(id)));

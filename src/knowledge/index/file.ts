@@ -1,8 +1,9 @@
 // The index's database file, which other processes share and anything may have happened to.
 import { rmSync, statSync, writeFileSync } from "node:fs";
 import type { StatementSyncInstance } from "@photostructure/sqlite";
-import { type Database, formatVersion, openDatabase, transaction } from "../../core/sqlite.ts";
-import { readIfThere } from "../../core/stored.ts";
+import { codeOf, StateError } from "../../core/errors.ts";
+import { type Database, formatVersion, openDatabase, resultCode, transaction } from "../../core/sqlite.ts";
+import { readIfThere, writeFailure } from "../../core/stored.ts";
 
 /** The index is a cache: one of another version is built afresh. Raise this when passages, anchors or terms change. */
 const VERSION = 4;
@@ -33,8 +34,11 @@ const TABLES = `
 /** SQLite's result codes for a file that is damaged, or was removed while in use: ERROR, READONLY, IOERR, CORRUPT, NOTADB. */
 const SPOILT = new Set([1, 8, 10, 11, 26]);
 
+/** SQLite's FULL and CANTOPEN, as the system would say them. */
+const SYSTEM_CODES: Record<number, string> = { 13: "ENOSPC", 14: "EACCES" };
+
 export function isSpoilt(error: unknown): boolean {
-  return error instanceof Error && "errcode" in error && SPOILT.has(Number(error.errcode) & 0xff);
+  return SPOILT.has(resultCode(error) ?? 0);
 }
 
 /**
@@ -42,7 +46,7 @@ export function isSpoilt(error: unknown): boolean {
  * seal beside it: a file that differs from its seal was written by something else, and is not trusted.
  */
 export class IndexFile {
-  readonly #path: string;
+  readonly path: string;
   readonly #statements = new Map<string, StatementSyncInstance>();
   #database?: Database;
   #inode?: bigint;
@@ -50,7 +54,7 @@ export class IndexFile {
   #opened = 0;
 
   constructor(path: string) {
-    this.#path = path;
+    this.path = path;
   }
 
   /** Opens the file, or another in its place if it was tampered with or removed. Call it before each piece of work. */
@@ -68,6 +72,21 @@ export class IndexFile {
     this.discard();
     this.#open();
     this.#hasTables();
+  }
+
+  get isOpen(): boolean {
+    return this.#database !== undefined;
+  }
+
+  /** A fault of SQLite or of the disk in the user's words. Any other error is given back as it is. */
+  explained(error: unknown, advice = ""): unknown {
+    const result = resultCode(error);
+    if (!(error instanceof Error) || (result === undefined && !("syscall" in error || error instanceof StateError)))
+      return error;
+    const code = result === undefined ? codeOf(error) : SYSTEM_CODES[result];
+    const failure = error instanceof StateError ? error : writeFailure(this.path, Object.assign(error, { code }));
+    failure.message += advice;
+    return failure;
   }
 
   /** Changes when another connection has written. */
@@ -107,8 +126,7 @@ export class IndexFile {
   discard(): void {
     const isSame = this.#stat().inode === this.#inode;
     this.close();
-    if (isSame && this.#isOnDisk)
-      for (const end of ["-seal", "-journal", ""]) rmSync(this.#path + end, { force: true });
+    if (isSame && this.#isOnDisk) for (const end of ["-seal", "-journal", ""]) rmSync(this.path + end, { force: true });
   }
 
   close(): void {
@@ -118,7 +136,7 @@ export class IndexFile {
   }
 
   get #isOnDisk(): boolean {
-    return this.#path !== ":memory:";
+    return this.path !== ":memory:";
   }
 
   get #connection(): Database {
@@ -127,7 +145,7 @@ export class IndexFile {
   }
 
   #open(): void {
-    this.#database = openDatabase(this.#path, { waitMs: WAIT_MS });
+    this.#database = openDatabase(this.path, { waitMs: WAIT_MS });
     this.#opened += 1;
     this.#inode = this.#stat().inode;
     this.#database.exec("PRAGMA page_size = 16384; PRAGMA cache_size = -8000; PRAGMA synchronous = NORMAL");
@@ -141,17 +159,17 @@ export class IndexFile {
   }
 
   #stat(): { inode?: bigint; state: string } {
-    const stats = this.#isOnDisk ? statSync(this.#path, { bigint: true, throwIfNoEntry: false }) : undefined;
+    const stats = this.#isOnDisk ? statSync(this.path, { bigint: true, throwIfNoEntry: false }) : undefined;
     return { inode: stats?.ino, state: `${stats?.ino} ${stats?.size} ${stats?.mtimeNs}` };
   }
 
   #seal(): string | undefined {
-    return this.#isOnDisk ? readIfThere(`${this.#path}-seal`) : undefined;
+    return this.#isOnDisk ? readIfThere(`${this.path}-seal`) : undefined;
   }
 
   #setSeal(state: string): void {
     if (!this.#isOnDisk) return;
-    if (state) writeFileSync(`${this.#path}-seal`, state);
-    else rmSync(`${this.#path}-seal`, { force: true });
+    if (state) writeFileSync(`${this.path}-seal`, state);
+    else rmSync(`${this.path}-seal`, { force: true });
   }
 }

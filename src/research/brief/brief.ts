@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import path from "node:path";
-import { messageOf, UsageError } from "../../core/errors.ts";
+import { UsageError } from "../../core/errors.ts";
+import { reasonFor } from "../../sources/local.ts";
 import { decode } from "../../sources/readers/decode.ts";
 import { normalise } from "../../sources/reference.ts";
 import { BRIEF_FILE, MINIMAL_BRIEF } from "../names.ts";
@@ -55,6 +56,6 @@ export async function readBriefText(folder: string): Promise<string> {
       throw new Error(`over the limit of ${MAX_BYTES / 1e6} MB. Move the source material into files of its own.`);
     return await decode({ bytes: readFileSync(file), name: file });
   } catch (error) {
-    throw new UsageError(`${file}: ${messageOf(error)}`);
+    throw new UsageError(`${file}: ${reasonFor(error)}`);
   }
 }

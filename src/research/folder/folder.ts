@@ -1,4 +1,6 @@
 import path from "node:path";
+import type { StateError } from "../../core/errors.ts";
+import { readStoredIfSound } from "../../core/stored.ts";
 import { sha256 } from "../../core/text.ts";
 import { syncIndex } from "../../knowledge/indexing.ts";
 import { PassageIndex } from "../../knowledge/passage-index.ts";
@@ -10,7 +12,7 @@ import type { Sources } from "../../sources/open.ts";
 import type { Transcribe } from "../../sources/youtube.ts";
 import { type Brief, parseBrief } from "../brief/brief.ts";
 import type { Section } from "../brief/outline.ts";
-import type { Fallback } from "../findings.ts";
+import { type Fallback, FINDINGS, FINDINGS_FILE } from "../findings.ts";
 import { STATE_FOLDER } from "../names.ts";
 import type { Setup } from "../setup.ts";
 import { Searches } from "./searches.ts";
@@ -30,6 +32,8 @@ export class Folder {
   readonly #models = new Map<string, Model>();
   /** Where a model failed, and its step went by rules. */
   fallbacks: Fallback[] = [];
+  /** Why a step could not keep its work. The workflow stops there. */
+  fault?: StateError;
   brief: Brief;
   #briefText: string;
   #network?: Promise<Sources>;
@@ -37,6 +41,8 @@ export class Folder {
   constructor(folder: string, setup: Setup, briefText: string) {
     this.path = folder;
     this.setup = setup;
+    // A newer Nova's folder is refused before anything in it is changed.
+    readStoredIfSound(this.stateFile(FINDINGS_FILE), FINDINGS);
     this.brief = parseBrief(briefText, folder);
     this.#briefText = briefText;
     this.meter = new Meter(setup.settings.budgetUsd);

@@ -1,4 +1,4 @@
-import { NovaError } from "../../core/errors.ts";
+import { NovaError, StateError } from "../../core/errors.ts";
 import type { Context } from "../../core/tool.ts";
 import type { JsonQuestion } from "../../models/ask-json.ts";
 import { type ModelStep, modelFor } from "../../models/providers.ts";
@@ -26,7 +26,7 @@ export async function consult<T>(folder: Folder, context: Context, question: Con
   try {
     return await ask(folder, question, context.signal);
   } catch (error) {
-    if (!(error instanceof NovaError)) throw error;
+    if (!(error instanceof NovaError) || error instanceof StateError) throw error;
     const isNews = !folder.fallbacks.some(({ reason }) => reason === error.message);
     if (isNews)
       context.emit({ type: "notice", message: `${error.message} Going on without the model, by retrieval and rules.` });

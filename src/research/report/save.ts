@@ -1,7 +1,7 @@
 import { constants, copyFileSync, existsSync } from "node:fs";
 import path from "node:path";
 import * as z from "zod";
-import { readIfThere, readStoredIfSound, writeStored, writeWhole } from "../../core/stored.ts";
+import { readIfThere, readStoredIfSound, writeFailure, writeStored, writeWhole } from "../../core/stored.ts";
 import { sha256 } from "../../core/text.ts";
 import type { Folder } from "../folder/folder.ts";
 import { RESULT_FILE } from "../names.ts";
@@ -14,8 +14,12 @@ export function setAside(file: string): string {
   for (let copy = 1; ; copy++) {
     const backup = file.replace(/\w+$/, `${date}${copy > 1 ? `-${copy}` : ""}.$&`);
     if (existsSync(backup)) continue;
-    copyFileSync(file, backup, constants.COPYFILE_EXCL);
-    return backup;
+    try {
+      copyFileSync(file, backup, constants.COPYFILE_EXCL);
+      return backup;
+    } catch (error) {
+      throw writeFailure(backup, error);
+    }
   }
 }
 
