@@ -146,6 +146,7 @@ export function program(): Command {
     .option("--name <name>", "the name of an agent's or a chain's tool")
     .option("--expose-tools", "list an agent's own tools too")
     .option("--expose-knowledge", "list an agent's knowledge bases as resources")
+    .addOption(new Option("--a2a", "also be an A2A agent; it implies --transport http").implies({ transport: "http" }))
     .option("--port <n>", "over HTTP, the port; 0 takes a free one (default: 8730)", wholeNumber(0))
     .option("--host <address>", "over HTTP, where to listen (default: 127.0.0.1)")
     .option("--public-url <url>", "the address that clients use, behind a proxy or under a name")

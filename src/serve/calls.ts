@@ -77,15 +77,24 @@ export class Calls {
    * call with the same `once`, however long ago the first was.
    */
   call(tool: Tool, input: object, caller: LightCaller, waiter: Waiter, once?: string): Promise<Result | Unfinished> {
-    const { name, idempotent, inner, isLong, servedFor } = tool;
-    if (this.#hasQueue && (inner || isLong) && !servedFor?.primary)
-      return this.#queue(tool, input, caller.identity, waiter, once);
+    const { name, idempotent } = tool;
+    if (this.#isForWorkers(tool))
+      return this.#queue(tool, input, caller.identity, once).then((id) => this.follow(id, waiter));
     const key = idempotent && JSON.stringify([caller.identity, name, Object.entries(input).sort()]);
     const joined = key && this.#byKey.get(key);
     if (joined) return this.#wait(joined, waiter);
     const call = this.#start((own) => this.gate.call(name, input, Object.assign(own, caller)), Boolean(key));
     if (key) this.#file(call, key);
     return this.#wait(call, waiter);
+  }
+
+  /** Stores a call, however quick, and sets it going. It gives the run's id. */
+  async begin(tool: Tool, input: object, identity?: string, once?: string): Promise<string> {
+    if (this.#isForWorkers(tool)) return this.#queue(tool, input, identity, once);
+    const call = this.#start((own) => this.gate.call(tool.name, input, { ...own, identity }));
+    const id = await call.id();
+    if (this.#running.has(call)) this.#file(call, id);
+    return id;
   }
 
   /** The run, if it is this caller's. To anyone else it does not exist. */
@@ -155,18 +164,16 @@ export class Calls {
     await Promise.allSettled(calls.map(({ result }) => result));
   }
 
-  async #queue(
-    tool: Tool,
-    input: object,
-    owner: string | undefined,
-    waiter: Waiter,
-    once?: string,
-  ): Promise<Result | Unfinished> {
+  #isForWorkers({ inner, isLong, servedFor }: Tool): boolean {
+    return this.#hasQueue && Boolean(inner || isLong) && !servedFor?.primary;
+  }
+
+  async #queue(tool: Tool, input: object, owner?: string, once?: string): Promise<string> {
     const joined =
       !once && tool.idempotent && (await (await this.gate.log()).sameUnderWay({ tool: tool.name, input, owner }));
     const id = joined || (once ? sha256(JSON.stringify([owner, tool.name, once])).slice(0, 24) : newRunId());
     if (!joined) await this.gate.submit(id, tool.name, input, owner);
-    return this.follow(id, waiter);
+    return id;
   }
 
   async #settled(id: string, { signal, onEvent }: Waiter, withinMs: number): Promise<StoredRun | undefined> {

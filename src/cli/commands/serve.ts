@@ -10,7 +10,7 @@ import { note, printJson } from "../output.ts";
 import { researchOrigin, researchSetup } from "../research-setup.ts";
 import { openTargets, type TargetFlags } from "../targets.ts";
 
-interface ServeFlags extends TargetFlags, Pick<HttpOptions, "port" | "host" | "publicUrl"> {
+interface ServeFlags extends TargetFlags, Pick<HttpOptions, "port" | "host" | "publicUrl" | "a2a"> {
   describe?: boolean;
   policyByHost?: boolean;
   jwtIssuer?: string;
@@ -19,15 +19,17 @@ interface ServeFlags extends TargetFlags, Pick<HttpOptions, "port" | "host" | "p
 }
 
 function httpOptionsFrom(flags: ServeFlags): HttpOptions {
-  const { port, host, publicUrl, jwtIssuer: issuer, jwtAudience: audience, jwksUrl } = flags;
-  if (flags.transport !== "http" && [port, host, publicUrl, issuer].some((flag) => flag !== undefined))
-    throw new UsageError("--port, --host, --public-url and --jwt-issuer go with --transport http.");
+  const { port, host, publicUrl, a2a, jwtIssuer: issuer, jwtAudience: audience, jwksUrl } = flags;
+  if (flags.transport !== "http" && [port, host, publicUrl, a2a, issuer].some((flag) => flag !== undefined))
+    throw new UsageError("--port, --host, --public-url, --a2a and --jwt-issuer go with --transport http.");
   if (!issuer && (audience || jwksUrl)) throw new UsageError("--jwt-audience and --jwks-url go with --jwt-issuer.");
-  return { port, host, publicUrl, jwt: issuer === undefined ? undefined : { issuer, audience, jwksUrl } };
+  return { port, host, publicUrl, a2a, jwt: issuer === undefined ? undefined : { issuer, audience, jwksUrl } };
 }
 
 export async function run(targets: string[], flags: ServeFlags): Promise<number> {
   const http = httpOptionsFrom(flags);
+  // A message in plain words cannot drive the eleven tools.
+  if (flags.a2a && (targets.length === 0 || targets.includes("research"))) flags.compact = true;
   const setup = await researchSetup(flags);
   const { settings } = setup;
   if (flags.policyByHost) settings.policy = {};
@@ -47,7 +49,7 @@ export async function run(targets: string[], flags: ServeFlags): Promise<number>
         signal: interruption(),
         onError,
       });
-      note(`Serving MCP at ${url}`);
+      note(`Serving MCP at ${url}${flags.a2a ? ` and A2A at ${new URL("a2a", url)}` : ""}`);
       if (databaseUrlOf(settings) && !(await (await gate.dispatcher()).hasWorkers())) note(NO_WORKER);
       prepare();
       await closed;

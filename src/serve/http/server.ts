@@ -1,4 +1,4 @@
-// Streamable HTTP at /mcp, for both protocol eras.
+// Streamable HTTP at /mcp, for both protocol eras, and A2A at /a2a.
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
@@ -42,6 +42,8 @@ export interface HttpOptions {
   /** The bearer token. Default: `NOVA_TOKEN`. */
   token?: string;
   jwt?: JwtOptions;
+  /** Also takes A2A tasks, and publishes an agent card. */
+  a2a?: boolean;
   /** Each replaces the one under `http` in nova.json. */
   limits?: Partial<typeof DEFAULT_LIMITS>;
   signal?: AbortSignal;
@@ -109,6 +111,7 @@ export async function serveOverHttp(
   const stateless = createMcpHandler(factory, { onerror: onError });
   const sessions = new Sessions(() => factory({ era: "legacy" }), limits);
   const verify = jwt && (await import("./jwt.ts")).jwtVerifier(jwt, () => resource);
+  const a2a = options.a2a && (await import("../a2a/endpoint.ts")).a2aEndpoint(definition, calls, Boolean(token || jwt));
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
   const url = await listen(server, host, port);
   const resource = publicUrl ?? url;
@@ -118,7 +121,7 @@ export async function serveOverHttp(
   let underWay = 0;
   let stopping: Promise<void> | undefined;
 
-  async function mcp(request: Request, { incoming, outgoing }: HttpBindings): Promise<Response> {
+  async function rpc(request: Request, { incoming, outgoing }: HttpBindings, isA2a = false): Promise<Response> {
     const authInfo = await authenticate?.(incoming.headers.authorization);
     if (authInfo && !("clientId" in authInfo)) return authInfo;
     const wait = secondsToWait(authInfo?.clientId ?? "");
@@ -140,6 +143,8 @@ export async function serveOverHttp(
       underWay += 1;
       outgoing.once("close", () => underWay--);
     }
+    const hasLeft = (): boolean => outgoing.destroyed || stopping !== undefined;
+    if (a2a && isA2a) return a2a.handle(request, body.value, { identity: authInfo?.clientId, hasLeft });
     const given = { authInfo, parsedBody: body.value };
     // A session lives in one process, and the next request may go to another.
     const maySession = !isReplica && (method === "initialize" || incoming.headers["mcp-session-id"] !== undefined);
@@ -154,7 +159,10 @@ export async function serveOverHttp(
     if (path === "/health") return Response.json({ status: "ok" });
     const refused = checkNames(bindings.incoming.headers);
     if (refused) return refused;
-    if (path === "/mcp" || path === "/mcp/") return mcp(request, bindings);
+    if (path === "/mcp" || path === "/mcp/") return rpc(request, bindings);
+    if (a2a && (path === "/a2a" || path === "/a2a/")) return rpc(request, bindings, true);
+    if (a2a && path?.endsWith("/.well-known/agent-card.json"))
+      return a2a.card(request, publicUrl ? new URL("a2a", publicUrl) : new URL("/a2a", request.url));
     if (jwt && (path === METADATA_PATH || path === METADATA_PATH + resource.pathname))
       return Response.json({ resource, authorization_servers: [jwt.issuer], bearer_methods_supported: ["header"] });
     return refusal(404, "MCP is served at /mcp.");
