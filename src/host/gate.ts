@@ -4,10 +4,10 @@ import { type Event, updateFor } from "../core/event.ts";
 import { callerApprovesBy, type Policy } from "../core/policy.ts";
 import type { Answer, Declaration, Outcome, Tool } from "../core/tool.ts";
 import { Meter } from "../models/meter.ts";
-import type { Dispatcher } from "../runs/dispatch.ts";
 import { Journal, LostRunError } from "../runs/journal.ts";
 import type { Hold, Origin, RunLog, StoredRun } from "../runs/log.ts";
 import { databaseUrlOf, openRunLog } from "../runs/open.ts";
+import type { Dispatcher } from "../runs/queue.ts";
 import { Cancellation } from "./cancellation.ts";
 import { declarations, resolve } from "./catalogue.ts";
 import { pass } from "./pass.ts";
@@ -34,7 +34,7 @@ export class Gate {
   readonly #origin: Origin;
   #opening?: Promise<RunLog>;
   #log?: RunLog;
-  #dispatcher?: Dispatcher;
+  #dispatcher?: Promise<Dispatcher>;
 
   /** `tools` may be a function, where the list changes. `policies` hold beside the user's own. */
   constructor(tools: Tool[] | (() => Tool[]), settings: Settings, origin: Origin, policies: Policy[] = []) {
@@ -103,9 +103,13 @@ export class Gate {
     return this.#run(tool, run.input, journal, { identity: run.owner, emit }, [rules]);
   }
 
-  async dispatcher(): Promise<Dispatcher> {
-    const [{ Dispatcher }, log] = await Promise.all([import("../runs/dispatch.ts"), this.log()]);
-    this.#dispatcher ??= new Dispatcher(log, databaseUrlOf(this.#settings) ?? "");
+  dispatcher(): Promise<Dispatcher> {
+    this.#dispatcher ??= Promise.all([import("../runs/queue.ts"), this.log()])
+      .then(([{ openDispatcher }, log]) => openDispatcher(databaseUrlOf(this.#settings) ?? "", log))
+      .catch((error) => {
+        this.#dispatcher = undefined;
+        throw error;
+      });
     return this.#dispatcher;
   }
 
@@ -124,7 +128,7 @@ export class Gate {
   }
 
   close(): void {
-    this.#dispatcher?.close();
+    this.#dispatcher?.then((dispatcher) => dispatcher.close()).catch(() => {});
     this.#log?.close();
   }
 

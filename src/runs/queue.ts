@@ -1,8 +1,10 @@
 // pg-boss hands runs to workers, and hands one on when its worker stops answering.
 import { PgBoss } from "pg-boss";
+import type { Answer } from "../core/tool.ts";
 import { currentTrace, type TraceContext, withinTrace } from "../core/trace.ts";
 import type { Job, RunLog } from "./log.ts";
 import { connectionOptions, databaseError } from "./postgres.ts";
+import type { RunHead, StoredRun } from "./run.ts";
 
 const QUEUE = "runs";
 const WORKER = "nova worker";
@@ -64,26 +66,32 @@ async function started(url: string, isWorker: boolean, onError: (error: Error) =
   }
 }
 
-export interface Sender {
-  jobFor(run: string): Job;
+/** The side that gives runs to workers. It needs none of their tools. */
+export interface Dispatcher {
+  /** If there is a run with this id, nothing happens. */
+  submit(id: string, head: RunHead): Promise<unknown>;
+  /** As the log's `claim`. */
+  resume(run: StoredRun, answer?: Answer): Promise<boolean>;
+  hasWorkers(): Promise<boolean>;
   close(): Promise<void>;
 }
 
-export async function openSender(url: string): Promise<Sender> {
+export async function openDispatcher(url: string, log: RunLog): Promise<Dispatcher> {
   // A job is sent on the log's connection, so a failure of this one harms nothing.
   const boss = await started(url, false, () => {});
+  function jobFor(run: string): Job {
+    const [id, data] = [crypto.randomUUID(), { run, trace: currentTrace() } satisfies Data];
+    return { id, send: (executeSql) => boss.send(QUEUE, data, { id, db: { executeSql } }) };
+  }
   return {
-    jobFor(run) {
-      const [id, data] = [crypto.randomUUID(), { run, trace: currentTrace() } satisfies Data];
-      return { id, send: (executeSql) => boss.send(QUEUE, data, { id, db: { executeSql } }) };
+    submit: (id, head) => log.create(id, head, [], jobFor(id)),
+    resume: async (run, answer) => Boolean(await log.claim(run, answer, jobFor(run.id))),
+    async hasWorkers() {
+      const text = "SELECT pid FROM pg_stat_activity WHERE application_name = $1 AND datname = current_database()";
+      return (await log.sql.rows(text, WORKER)).length > 0;
     },
     close: () => boss.stop(),
   };
-}
-
-export async function hasWorkers({ sql }: RunLog): Promise<boolean> {
-  const text = "SELECT pid FROM pg_stat_activity WHERE application_name = $1 AND datname = current_database() LIMIT 1";
-  return (await sql.rows(text, WORKER)).length > 0;
 }
 
 export interface WorkOptions {

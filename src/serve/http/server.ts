@@ -101,7 +101,7 @@ export async function serveOverHttp(
     );
 
   const isReplica = databaseUrlOf(settings) !== undefined;
-  if (isReplica) await gate.log();
+  if (isReplica) await gate.dispatcher();
   const calls = new Calls(gate, {
     replyWithinMs: settings.replyWithinMs,
     most: limits.maxConcurrent,
