@@ -2,6 +2,7 @@ import path from "node:path";
 import { defineConfig } from "tsdown";
 import { lazyBuiltins } from "./scripts/lazy-builtins.ts";
 import { notices } from "./scripts/notices.ts";
+import { unusedImports } from "./scripts/unused-imports.ts";
 
 // Everything but the native and WebAssembly packages is bundled, and split at each `import()`: a command reads a few
 // files instead of thousands, and only those that it needs.
@@ -31,11 +32,11 @@ export default defineConfig({
       groups: [
         {
           name: "base",
-          test: /^\0builtin:|package\.json$|src.(core.(content|errors|event|policy|research-files|root|schema|text|tool|trace|version)|config.services)\.ts$/,
+          test: /^\0builtin:|^(?!.*node_modules).*package\.json$|src.(core.(content|errors|event|policy|research-files|root|schema|text|tool|trace|version)|config.services)\.ts$/,
         },
         {
           name: "gate",
-          test: /src.(host.(?!policy-service|remembered)[\w-]+|runs.(journal|open|pause|run)|models.meter)\.ts$/,
+          test: /src.(host.(?!policy-service|remembered|worker)[\w-]+|runs.(journal|open|pause|run)|models.meter)\.ts$/,
         },
         {
           name: "serve",
@@ -48,7 +49,7 @@ export default defineConfig({
     },
   },
   inputOptions: { preserveEntrySignatures: "allow-extension" },
-  plugins: [lazyBuiltins(), notices()],
+  plugins: [unusedImports(), lazyBuiltins(), notices()],
   // Zod is a dependency so that the examples can import it. Nova itself starts sooner on a bundled copy.
   deps: { onlyBundle: false, alwaysBundle: [/^zod\b/] },
 });
