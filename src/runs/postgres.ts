@@ -55,11 +55,19 @@ function mayPass(error: unknown): boolean {
   return !(error instanceof pg.DatabaseError) || /^(08|40|53300|57P|25006|25P03)/.test(error.code ?? "");
 }
 
+const names = new Map<string, string>();
+
+/** A named statement is parsed and planned once on each connection. */
+function nameOf(text: string): string | undefined {
+  if (!names.has(text)) names.set(text, `nova${names.size}`);
+  return names.get(text);
+}
+
 async function inTransaction<T>(pool: pg.Pool, work: (query: Query) => Promise<T>): Promise<T> {
   const client = await pool.connect();
   try {
     await client.query("BEGIN");
-    const result = await work((text, values) => client.query(text, values));
+    const result = await work((text, values) => client.query({ text, values, name: values && nameOf(text) }));
     await client.query("COMMIT");
     client.release();
     return result;
@@ -96,6 +104,7 @@ export async function openPostgres(url: string, migrations: Migration[]): Promis
     ...connectionOptions(url),
     max: CONNECTIONS,
     allowExitOnIdle: true,
+    pipeline: true,
     // A connection that breaks also fails the query that is using it, which is where that is handled.
     onConnect: (client) => client.on("error", () => {}).query(SESSION),
   }).on("error", () => {});
@@ -125,7 +134,7 @@ export async function openPostgres(url: string, migrations: Migration[]): Promis
       patiently(() =>
         inTransaction(pool, async (query) => {
           if ((await query(...sendable(guard))).rows.length === 0) return false;
-          for (const statement of rest) await query(...sendable(statement));
+          await Promise.all(rest.map((statement) => query(...sendable(statement))));
           await last?.(query);
           return true;
         }),

@@ -15,7 +15,8 @@ export const hasServers = FOLDER !== "";
 const NOBODY = process.getuid?.() === 0 ? { uid: 65_534, gid: 65_534 } : undefined;
 
 function folderFor(server: string): string {
-  const folder = mkdtempSync(path.join(tmpdir(), `nova-${server}-`));
+  // Root's own temporary folder may be closed to others.
+  const folder = mkdtempSync(path.join(NOBODY ? "/tmp" : tmpdir(), `nova-${server}-`));
   if (NOBODY) chownSync(folder, NOBODY.uid, NOBODY.gid);
   return folder;
 }
@@ -70,6 +71,7 @@ export async function startPostgres() {
 
   await start();
   return {
+    pid: () => child.pid,
     /** The address of a new, empty one. */
     async database(): Promise<string> {
       const name = `test${++databases}`;
