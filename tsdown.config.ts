@@ -3,6 +3,9 @@ import { defineConfig } from "tsdown";
 import { lazyBuiltins } from "./scripts/lazy-builtins.ts";
 import { notices } from "./scripts/notices.ts";
 import { unusedImports } from "./scripts/unused-imports.ts";
+import { web } from "./scripts/web.ts";
+
+const inPage = new Set<string>();
 
 // Everything but the native and WebAssembly packages is bundled, and split at each `import()`: a command reads a few
 // files instead of thousands, and only those that it needs.
@@ -49,7 +52,7 @@ export default defineConfig({
     },
   },
   inputOptions: { preserveEntrySignatures: "allow-extension" },
-  plugins: [unusedImports(), lazyBuiltins(), notices()],
+  plugins: [unusedImports(), lazyBuiltins(), web(inPage), notices(inPage)],
   // Zod is a dependency so that the examples can import it. Nova itself starts sooner on a bundled copy.
   deps: { onlyBundle: false, alwaysBundle: [/^zod\b/] },
 });

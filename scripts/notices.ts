@@ -11,13 +11,16 @@ function noticeOf(folder: string): string {
   return [`== ${name} ${version} (${license ?? "see below"})`, ...texts].join("\n\n");
 }
 
-/** Writes the licences of the packages whose code is in the bundle, as those licences ask. */
-export function notices(): Rolldown.Plugin {
+/** Writes the licences of the packages whose code is in the bundle, as those licences ask. `others` are files
+ * that were bundled into an asset. */
+export function notices(others: Set<string>): Rolldown.Plugin {
   return {
     name: "notices",
     generateBundle(_, bundle) {
       const modules = Object.values(bundle).flatMap((file) => (file.type === "chunk" ? file.moduleIds : []));
-      const folders = new Set(modules.flatMap((id) => PACKAGE_FOLDER.exec(id.replace(/^\0/, ""))?.[1] ?? []));
+      const folders = new Set(
+        [...modules, ...others].flatMap((id) => PACKAGE_FOLDER.exec(id.replace(/^\0/, ""))?.[1] ?? []),
+      );
       this.emitFile({
         type: "asset",
         fileName: "THIRD-PARTY-NOTICES.txt",

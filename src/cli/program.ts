@@ -90,8 +90,16 @@ export function program(): Command {
     .option("--rounds <n>", "the most search rounds (default: 3)", wholeNumber(0))
     .option("--review", "stop to edit the queries and to tick the sources")
     .option("--strict", "exit 1 if any source failed")
+    .option("--html", "also write research.html: one file, where each quote opens its source")
     .option("--json", "print the result as JSON")
     .action(action(() => import("./commands/research.ts")));
+
+  withResearchSetup(nova.command("ui"))
+    .description("read research beside its sources, approve runs and try servers, in a browser")
+    .argument("[folder]", "a research folder, or a folder of them (default: this one)")
+    .option("--port <n>", "the port; 0 takes a free one (default: 8731, or else a free one)", wholeNumber(0))
+    .option("--json", "print the address as JSON")
+    .action(action(() => import("./commands/ui.ts")));
 
   nova
     .command("verify")

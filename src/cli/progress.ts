@@ -3,7 +3,7 @@ import { styleText } from "node:util";
 import { createLogUpdate } from "log-update";
 import type { Event, ItemEvent } from "../core/event.ts";
 import { clip, oneLine } from "../core/text.ts";
-import type { Outcome } from "../core/tool.ts";
+import { closingLine } from "../research/summary.ts";
 import { printable } from "./output.ts";
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
@@ -16,14 +16,6 @@ const MARKS: Record<Exclude<ItemEvent["status"], "started">, { word: string; sig
   skipped: { word: "skipped", sign: "-", colour: "yellow" },
   failed: { word: "failed", sign: "✗", colour: "red" },
 };
-
-/** A tool's closing words. One that had nothing to do says nothing, unless a service was missing. */
-function closingLine(outcome: Outcome): string | undefined {
-  if (outcome.status === "failed" && !outcome.output) return outcome.badInput ? undefined : outcome.error;
-  if (outcome.status !== "done" && outcome.status !== "failed") return undefined;
-  const { status, message } = (outcome.output ?? {}) as { status?: string; message?: string };
-  return status === "skipped" ? undefined : message;
-}
 
 export interface Progress {
   show(event: Event): void;

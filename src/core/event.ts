@@ -22,6 +22,8 @@ export interface Spending {
   costUsd: number | null;
   /** What it counts against the budget. */
   chargeUsd: number;
+  /** How long it took. The meter fills it in. */
+  ms?: number;
 }
 
 /**

@@ -56,3 +56,9 @@ export function blocksOf(markdown: string): Block[] {
   const tokens = parser.parse(markdown, {});
   return tokens.flatMap((token, at) => (token.map && blockFrom(token, tokens[at + 1], token.map)) ?? []);
 }
+
+/** Its opener without the marks of any list or quotation around it. Indented code is given a fence. */
+export function bareOpener({ kind, opener }: Block): string | undefined {
+  if (kind === "code") return /`{3,}|~{3,}/.exec(opener ?? "")?.[0] ?? "`````";
+  return opener?.replace(/^[>\s]+/gm, "");
+}

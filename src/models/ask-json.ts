@@ -19,7 +19,7 @@ export interface JsonQuestion<T> extends Pick<Request, "step" | "instructions" |
   schema: z.ZodType<T> | (() => z.ZodType<T>);
 }
 
-export interface AskOptions {
+export interface AskOptions extends Pick<Request, "onSpent"> {
   signal?: AbortSignal;
   /** A folder to keep replies in, so that none is paid for twice. */
   replies?: string;
@@ -41,12 +41,12 @@ function parse<T>(text: string, schema: z.ZodType<T>): { value: T } | { fault: s
 export async function askJson<T>(
   model: Model,
   question: JsonQuestion<T>,
-  { signal, replies }: AskOptions = {},
+  { signal, replies, onSpent }: AskOptions = {},
 ): Promise<T> {
   const { step, instructions, video, replyTokens } = question;
   function send(schema: z.ZodType<T>, turns: string[]): Promise<string> {
     const { $schema: _, ...format } = z.toJSONSchema(schema) as JSONSchema7;
-    const request = { step, instructions, video, replyTokens, format, turns };
+    const request = { step, instructions, video, replyTokens, format, turns, onSpent };
     return replies ? generateOnce(replies, model, request, signal) : model.generate(request, signal);
   }
 

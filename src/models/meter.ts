@@ -8,7 +8,7 @@ export class BudgetError extends NovaError {
   override name = "BudgetError";
 }
 
-interface Totals {
+export interface Totals {
   calls: number;
   inputTokens: number;
   outputTokens: number;
@@ -19,7 +19,7 @@ export interface Usage extends Totals {
   steps: (Totals & Pick<Spending, "step" | "service">)[];
 }
 
-function totalOf(all: Spending[]): Totals {
+export function totalOf(all: Spending[]): Totals {
   const sum = (amountOf: (one: Spending) => number): number => all.reduce((total, one) => total + amountOf(one), 0);
   return {
     calls: all.length,
@@ -52,8 +52,9 @@ export class Meter {
         );
       await Promise.race(this.#underWay.keys());
     }
+    const start = performance.now();
     const result = call().then((value) => {
-      if (value.spending) this.spent.push(value.spending);
+      if (value.spending) this.spent.push(Object.assign(value.spending, { ms: Math.round(performance.now() - start) }));
       return value;
     });
     const forget = (): boolean => this.#underWay.delete(settled);

@@ -42,6 +42,7 @@ export interface Request {
   /** The shape that the reply should have. The server may hold the model to it. */
   format: JSONSchema7;
   replyTokens: number;
+  onSpent?(spending: Spending): void;
 }
 
 function messagesOf({ turns, video }: Request): ModelMessage[] {
@@ -139,7 +140,9 @@ export class Model {
         const { text, usage, finishReason } = await generateText({ ...options, instructions, messages, output });
         return { text, usage, isCut: finishReason === "length" };
       };
-      return (await this.call(plan, signal, send)).text;
+      const { text, spending } = await this.call(plan, signal, send);
+      request.onSpent?.(spending);
+      return text;
     } catch (error) {
       if (!(error instanceof NoFormatError && withFormat)) throw error;
       this.#takesFormat = false;

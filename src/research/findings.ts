@@ -19,6 +19,8 @@ const source = z.object({
 
 const quote = z.object({
   text: z.string(),
+  /** For code or a table's rows: the fence or the header that the text needs above it, to be shown as Markdown. */
+  opener: z.string().optional(),
   source: z.string(),
   link: z.string(),
   /** Such as `p. 3` or `12:05`. A web page has none. */

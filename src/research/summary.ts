@@ -1,4 +1,4 @@
-import { ToolFailure } from "../core/tool.ts";
+import { type Outcome, ToolFailure } from "../core/tool.ts";
 
 export interface Failure {
   /** The source or query. */
@@ -25,4 +25,12 @@ export function skipped(message: string): Summary {
 export function failed(message: string, failures: Failure[]): ToolFailure {
   const reasons = failures.map(({ item, reason }) => `${item}: ${reason}`);
   return new ToolFailure([message, ...reasons].join("\n"), { status: "failed", message, failures } satisfies Summary);
+}
+
+/** A tool's closing words. One that had nothing to do says nothing, unless a service was missing. */
+export function closingLine(outcome: Outcome): string | undefined {
+  if (outcome.status === "failed" && !outcome.output) return outcome.badInput ? undefined : outcome.error;
+  if (outcome.status !== "done" && outcome.status !== "failed") return undefined;
+  const { status, message } = (outcome.output ?? {}) as { status?: string; message?: string };
+  return status === "skipped" ? undefined : message;
 }

@@ -24,6 +24,8 @@ export interface ReadOptions {
   typed?: boolean;
   /** Scores a repository file's path and text, higher for better, to choose the contents that fit the budget. */
   relevance?: (text: string) => number;
+  /** For a video whose captions cannot be had. */
+  transcribe?: Transcribe;
 }
 
 /** The way to everything on the network. It holds the connections and the limiters, so share one. */
@@ -33,10 +35,7 @@ export class Sources {
   #github?: GitHub;
   readonly #videos = new Limiter({ concurrency: VIDEOS_AT_ONCE });
 
-  constructor(
-    private readonly settings: Settings,
-    private readonly transcribe?: Transcribe,
-  ) {}
+  constructor(private readonly settings: Settings) {}
 
   async read(origin: string, options: ReadOptions = {}): Promise<Document | "unchanged"> {
     admit(options.signal);
@@ -86,11 +85,11 @@ export class Sources {
     return readPage(client, origin, { url, signal, validators, allow, permit: options.robots ? permit : undefined });
   }
 
-  async #readVideo(origin: string, address: URL, { signal }: ReadOptions): Promise<Document> {
+  async #readVideo(origin: string, address: URL, { signal, transcribe }: ReadOptions): Promise<Document> {
     const url = watchUrl(address);
     if (!url) throw new NovaError("it names no video. For a channel or a playlist, name each video's address.");
     const { readVideo } = await import("./youtube.ts");
-    const content = await this.#videos.run(() => readVideo(this.settings, url, this.transcribe, signal), signal);
+    const content = await this.#videos.run(() => readVideo(this.settings, url, transcribe, signal), signal);
     return stamp(content, { origin, url });
   }
 }
@@ -101,6 +100,6 @@ function admit(signal: AbortSignal | undefined): void {
   if (signal) setMaxListeners(Number.POSITIVE_INFINITY, signal);
 }
 
-export function openSources(settings: Settings, { transcribe }: { transcribe?: Transcribe } = {}): Sources {
-  return new Sources(settings, transcribe);
+export function openSources(settings: Settings): Sources {
+  return new Sources(settings);
 }

@@ -8,16 +8,16 @@ const SHORT = "https://youtu.be/abcdefghijk?t=5";
 const WATCH = "https://www.youtube.com/watch?v=abcdefghijk";
 const transcribe = async (url) => ({ kind: "transcript", markdown: `Heard at ${url}`, locators: [], writtenBy: "m" });
 
-function open(video, options) {
+function open(video) {
   const ytDlp = installYtDlp(video ? { abcdefghijk: video } : {});
-  return { ytDlp, sources: testSources({ env: { PATH: ytDlp.bin, GEMINI_API_KEY: "secret" } }, options) };
+  return { ytDlp, sources: testSources({ env: { PATH: ytDlp.bin, GEMINI_API_KEY: "secret" } }) };
 }
 
 describe.skipIf(process.platform === "win32")("with yt-dlp", () => {
   test("captions come with times and metadata, and yt-dlp gets no secret and no config", async () => {
     const video = { title: "Kettles", channel: "Ann", captions: vtt("Water boils.", "Tea follows.") };
-    const { ytDlp, sources } = open(video, { transcribe });
-    const document = await sources.document(SHORT);
+    const { ytDlp, sources } = open(video);
+    const document = await sources.document(SHORT, { transcribe });
 
     expect(document).toMatchObject({
       kind: "transcript",
@@ -49,7 +49,7 @@ describe.skipIf(process.platform === "win32")("with yt-dlp", () => {
     [{ captions: "WEBVTT\n\n" }, /no |empty/],
   ])("%j fails with the reason, or goes to the model if there is one", async (video, reason) => {
     await expect(open(video).sources.read(SHORT)).rejects.toThrow(reason);
-    expect((await open(video, { transcribe }).sources.document(SHORT)).writtenBy).toBe("m");
+    expect((await open(video).sources.document(SHORT, { transcribe })).writtenBy).toBe("m");
   });
 
   test("an abort ends yt-dlp", async () => {
@@ -65,7 +65,7 @@ describe.skipIf(process.platform === "win32")("with yt-dlp", () => {
 
 test("without yt-dlp the model transcribes, and with neither the user is told what to do", async () => {
   const env = { PATH: import.meta.dirname };
-  expect((await testSources({ env }, { transcribe }).document(SHORT)).markdown).toBe(`Heard at ${WATCH}`);
+  expect((await testSources({ env }).document(SHORT, { transcribe })).markdown).toBe(`Heard at ${WATCH}`);
   const reading = testSources({ env }).read(SHORT);
   await expect(reading).rejects.toThrow(NotSetUpError);
   await expect(reading).rejects.toThrow(/yt-dlp.*\.vtt or \.srt/);

@@ -12,9 +12,8 @@ export function bareSettings(given: Partial<Settings> = {}): Settings {
 /** Sources that close when the test ends. `document` is `read`, where "unchanged" would be a fault. */
 export function testSources(
   given: Partial<Settings> = {},
-  options?: Parameters<typeof openSources>[1],
 ): Sources & { document(url: string, options?: ReadOptions): Promise<Document> } {
-  const sources = openSources(bareSettings(given), options);
+  const sources = openSources(bareSettings(given));
   onTestFinished(() => sources.close());
   async function document(url: string, options?: ReadOptions): Promise<Document> {
     const result = await sources.read(url, options);

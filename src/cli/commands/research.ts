@@ -16,6 +16,7 @@ export interface ResearchFlags extends SetupFlags {
   rounds?: number;
   strict?: boolean;
   review?: boolean;
+  html?: boolean;
 }
 
 /** The tools whose closing words are part of the command's own. */
@@ -35,14 +36,21 @@ function summaryOf({ sources, sections, file }: Research): string {
   ].join("\n");
 }
 
-export function reportResearch(result: Result, { json, strict }: ResearchFlags): number {
+async function exportPage({ folder }: Research): Promise<string> {
+  const { file, backup } = await (await import("../../serve/ui/export.ts")).writePage(folder);
+  if (backup) note(`The research.html that was there was not as Nova wrote it. It is saved as ${backup}`);
+  return file;
+}
+
+export async function reportResearch(result: Result, { json, strict, html }: ResearchFlags): Promise<number> {
   if (result.status !== "done") return reportUnfinished(result, json);
   const research = result.output as Research;
   if (research.backup)
     note(`The research.md that was there was not as Nova wrote it. It is saved as ${research.backup}`);
   if (research.usage.calls > 0) note(usageTable(research.usage));
-  if (json) printJson(research);
-  else print(summaryOf(research));
+  const page = html ? await exportPage(research) : undefined;
+  if (json) printJson({ ...research, html: page });
+  else print(summaryOf(research) + (page ? ` and ${page}` : ""));
   const isShort = research.errors.length > 0 || research.sources.some(({ reason }) => reason);
   return (strict && isShort) || research.fallbacks.some(({ needsUser }) => needsUser) ? EXIT.failed : EXIT.done;
 }
@@ -67,7 +75,7 @@ export async function run(target: string | undefined, given: ResearchFlags): Pro
   const gate = new Gate([workflow(setup)], setup.settings, researchOrigin(flags));
   try {
     const input = { research_directory: folder, rounds: flags.rounds, review: flags.review };
-    return reportResearch(await drive((caller) => gate.call("research", input, caller), isQuiet), flags);
+    return await reportResearch(await drive((caller) => gate.call("research", input, caller), isQuiet), flags);
   } finally {
     gate.close();
   }

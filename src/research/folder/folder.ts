@@ -9,7 +9,6 @@ import { Meter } from "../../models/meter.ts";
 import type { Model } from "../../models/model.ts";
 import { type ModelStep, modelFor } from "../../models/providers.ts";
 import type { Sources } from "../../sources/open.ts";
-import type { Transcribe } from "../../sources/youtube.ts";
 import { type Brief, parseBrief } from "../brief/brief.ts";
 import type { Section } from "../brief/outline.ts";
 import { type Fallback, FINDINGS, FINDINGS_FILE } from "../findings.ts";
@@ -80,11 +79,7 @@ export class Folder {
   }
 
   network(): Promise<Sources> {
-    const transcribe: Transcribe = async (url, signal) =>
-      (await import("../model/transcribe.ts")).transcribe(this, url, signal);
-    this.#network ??= import("../../sources/open.ts").then(({ openSources }) =>
-      openSources(this.setup.settings, { transcribe }),
-    );
+    this.#network ??= import("../../sources/open.ts").then(({ openSources }) => openSources(this.setup.settings));
     return this.#network;
   }
 

@@ -15,16 +15,23 @@ export function usesModel({ setup }: Folder, step: ModelStep): boolean {
   return modelFor(setup.settings, step) !== undefined;
 }
 
-export async function ask<T>(folder: Folder, question: Consultation<T>, signal?: AbortSignal): Promise<T> {
+/** The call that a model is asked for, which is told what that cost. */
+export type Asker = Partial<Pick<Context, "signal" | "emit">>;
+
+export async function ask<T>(folder: Folder, question: Consultation<T>, { signal, emit }: Asker): Promise<T> {
   const [{ askJson }, model] = await Promise.all([import("../../models/ask-json.ts"), folder.model(question.step)]);
-  return askJson(model, question, { signal, replies: folder.stateFile("replies") });
+  return askJson(model, question, {
+    signal,
+    replies: folder.stateFile("replies"),
+    onSpent: (spending) => emit?.({ type: "usage", spending }),
+  });
 }
 
 /** Gives nothing where the step has no model, or the model fails. The step then goes by rules, and the user is told. */
 export async function consult<T>(folder: Folder, context: Context, question: Consultation<T>): Promise<T | undefined> {
   if (!usesModel(folder, question.step)) return undefined;
   try {
-    return await ask(folder, question, context.signal);
+    return await ask(folder, question, context);
   } catch (error) {
     if (!(error instanceof NovaError) || error instanceof StateError) throw error;
     const isNews = !folder.fallbacks.some(({ reason }) => reason === error.message);

@@ -9,6 +9,7 @@ import type { Context } from "../../core/tool.ts";
 import { queryTerms, textTerms } from "../../knowledge/terms.ts";
 import { ConversionLimitError } from "../../sources/convert.ts";
 import { readFile } from "../../sources/local.ts";
+import type { ReadOptions } from "../../sources/open.ts";
 import type { Folder } from "../folder/folder.ts";
 import { filesInBrief, linkedInBrief, pickedPages } from "../folder/inventory.ts";
 import type { FailedSource, Group, Wanted } from "../folder/source.ts";
@@ -55,16 +56,18 @@ async function readRemote(
   folder: Folder,
   { origin, group }: Wanted,
   before: Stored,
-  { signal }: Context,
+  { signal, emit }: Context,
 ): Promise<Attempt> {
   if (before.document && !before.failure && !folder.setup.refresh) return { stored: before, status: "unchanged" };
   try {
-    const options = {
+    const options: ReadOptions = {
       signal,
       // What is chosen from a repository depends on the brief too, which may have changed.
       validators: before.document?.kind === "repository" ? undefined : before.document?.validators,
       robots: group === "found",
       relevance: relevanceToOutline(folder),
+      transcribe: async (url, signal) =>
+        (await import("../model/transcribe.ts")).transcribe(folder, url, { signal, emit }),
     };
     const document = await (await folder.network()).read(origin, options);
     if (document === "unchanged") return { stored: { document: before.document }, status: "unchanged" };

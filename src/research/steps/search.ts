@@ -35,9 +35,14 @@ export function newResultsOf(folder: Folder, round: Round): number {
   return folder.searches.found([round]).filter(({ url }) => !known.has(normalise(url))).length;
 }
 
-async function paidSearch(folder: Folder, provider: Provider, query: string, { signal }: Context): Promise<Result[]> {
+async function paidSearch(
+  folder: Folder,
+  provider: Provider,
+  query: string,
+  { signal, emit }: Context,
+): Promise<Result[]> {
   const network = await folder.network();
-  const { results } = await folder.meter.spend(
+  const { results, spending } = await folder.meter.spend(
     keyOf(folder.setup.settings, provider) ? MOST_USD_PER_SEARCH : 0,
     async () => {
       const { results, costUsd = 0 } = await network.search(provider, query, { signal, limit: RESULTS_PER_QUERY });
@@ -47,6 +52,7 @@ async function paidSearch(folder: Folder, provider: Provider, query: string, { s
       };
     },
   );
+  emit({ type: "usage", spending });
   return results;
 }
 

@@ -2,6 +2,7 @@ import { estimateTokenCount } from "tokenx";
 import { writeStored } from "../../core/stored.ts";
 import { count } from "../../core/text.ts";
 import type { Context } from "../../core/tool.ts";
+import { bareOpener } from "../../knowledge/blocks.ts";
 import { modelFor } from "../../models/providers.ts";
 import type { Section } from "../brief/outline.ts";
 import { type Need, needsOf } from "../evidence/needs.ts";
@@ -37,6 +38,7 @@ function quoteData(quote: Quote): Findings["sections"][number]["quotes"][number]
   const { label, link, storedLine } = placeOf(quote);
   return {
     text: quote.text,
+    opener: bareOpener(quote.block),
     source: quote.source.id,
     link,
     place: label || undefined,

@@ -1,0 +1,105 @@
+import type { VNode } from "preact";
+import type { LinkCheck, QuoteCheck, Verification } from "../../src/research/verify/verify.ts";
+import { api, withQuery } from "../api.ts";
+import { count } from "../format.ts";
+import { useKept } from "../hooks/kept.ts";
+import { useTask } from "../hooks/task.ts";
+import { Button } from "../parts/button.tsx";
+import { Form } from "../parts/form.tsx";
+import { Notice, type Tone } from "../parts/notice.tsx";
+import { nameOf, useReading } from "./reading.ts";
+
+type Check = QuoteCheck | LinkCheck;
+
+const VERDICTS: Record<Check["status"], [string, Tone]> = {
+  exact: ["Exact", "good"],
+  altered: ["Altered", "bad"],
+  misattributed: ["From another source", "bad"],
+  "not-found": ["In no source", "bad"],
+  read: ["A source", "good"],
+  snippet: ["Only its snippet was read", "info"],
+  failed: ["Could not be read", "bad"],
+  "not-a-source": ["Not a source", "bad"],
+};
+
+function QuoteDetails({ check: { text, original, source: origin } }: { check: QuoteCheck }): VNode {
+  const { dossier, open } = useReading();
+  const source = dossier.sources.find((one) => one.origin === origin && one.status === "read");
+  return (
+    <>
+      <p class="prose">{text}</p>
+      {original && (
+        <div>
+          <small>The source says</small>
+          <p class="prose">{original}</p>
+        </div>
+      )}
+      {source && (
+        <div>
+          <Button look="small" icon="page" onClick={() => open({ source: source.id, text: original ?? text })}>
+            <span class="clipped">Show in {nameOf(source)}</span>
+          </Button>
+        </div>
+      )}
+    </>
+  );
+}
+
+function Checked({ check }: { check: Check }): VNode {
+  const [verdict, tone] = VERDICTS[check.status];
+  return (
+    <li class="card padded stack tight">
+      <p class="row">
+        <span class={`badge ${tone}`}>{verdict}</span> <small>Line {check.line}</small>
+      </p>
+      {"href" in check ? (
+        <p>{[check.href, check.reason].filter(Boolean).join(": ")}</p>
+      ) : (
+        <QuoteDetails check={check} />
+      )}
+    </li>
+  );
+}
+
+function Report({ verification: { quotes, links, faults } }: { verification: Verification }): VNode {
+  const rank = ({ status }: Check): number => Number(VERDICTS[status][1] !== "bad");
+  const checks = [...quotes, ...links].sort((a, b) => rank(a) - rank(b) || a.line - b.line);
+  if (checks.length === 0) return <Notice tone="info">The draft has no quotations or links to check.</Notice>;
+  return (
+    <>
+      <Notice tone={faults > 0 ? "warn" : "good"}>
+        {faults > 0 ? count(faults, "fault") : "No faults"} in {count(quotes.length, "quote")} and{" "}
+        {count(links.length, "link")}.
+      </Notice>
+      <ul class="stack">
+        {checks.map((check, at) => (
+          <Checked key={at} check={check} />
+        ))}
+      </ul>
+    </>
+  );
+}
+
+export function Verify({ folder }: { folder: string }): VNode {
+  const [draft = "", setDraft] = useKept<string>(`draft ${folder}`);
+  const { result, error, isBusy, run } = useTask<Verification>();
+  return (
+    <>
+      <Form onSend={() => run(() => api(withQuery("research/verify", { folder }), { draft }))}>
+        <textarea
+          class="draft"
+          required
+          aria-label="Your draft"
+          placeholder="Paste a draft. Its quotations and links are checked against the stored sources."
+          value={draft}
+          onInput={(event) => setDraft(event.currentTarget.value)}
+        />
+        <div>
+          <Button icon={isBusy ? "spinner" : "check"}>Verify the draft</Button>
+        </div>
+      </Form>
+      <Notice tone="bad">{error}</Notice>
+      {result && <Report verification={result} />}
+    </>
+  );
+}
