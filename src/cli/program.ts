@@ -249,5 +249,12 @@ export function program(): Command {
     .option("--json", "print the result as JSON")
     .action(action(() => import("./commands/resume.ts")));
 
+  nova
+    .command("doctor")
+    .description("say what is set up, what is missing, and how to get it")
+    .option("--config <file>", "use this config file, and trust it")
+    .option("--json", "print the result as JSON")
+    .action(action(() => import("./commands/doctor.ts")));
+
   return nova;
 }

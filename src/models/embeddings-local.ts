@@ -32,7 +32,7 @@ const HABITS: [RegExp, Habits][] = [
   [/bge-/i, { pooling: "cls" }],
 ];
 
-function transformers(model: string): Transformers {
+export function transformers(model: string): Transformers {
   // ONNX Runtime would otherwise report to its makers.
   process.env.ORT_DISABLE_TELEMETRY ??= "1";
   try {

@@ -66,6 +66,11 @@ async function started(url: string, isWorker: boolean, onError: (error: Error) =
   }
 }
 
+export async function hasWorkers({ sql }: RunLog): Promise<boolean> {
+  const text = "SELECT pid FROM pg_stat_activity WHERE application_name = $1 AND datname = current_database()";
+  return (await sql.rows(text, WORKER)).length > 0;
+}
+
 /** The side that gives runs to workers. It needs none of their tools. */
 export interface Dispatcher {
   /** If there is a run with this id, nothing happens. */
@@ -86,10 +91,7 @@ export async function openDispatcher(url: string, log: RunLog): Promise<Dispatch
   return {
     submit: (id, head) => log.create(id, head, [], jobFor(id)),
     resume: async (run, answer) => Boolean(await log.claim(run, answer, jobFor(run.id))),
-    async hasWorkers() {
-      const text = "SELECT pid FROM pg_stat_activity WHERE application_name = $1 AND datname = current_database()";
-      return (await log.sql.rows(text, WORKER)).length > 0;
-    },
+    hasWorkers: () => hasWorkers(log),
     close: () => boss.stop(),
   };
 }

@@ -104,10 +104,13 @@ function metadataOf(info: Info): Pick<Content, "title" | "author" | "date"> {
   return metadata({ title: info.title ?? "", author: info.channel ?? info.uploader ?? "", date });
 }
 
+export function programEnvironment({ env }: Settings): Settings["env"] {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => PASSED_ON.test(name)));
+}
+
 /** Resolves to what it wrote to stderr. */
 function ytDlp(settings: Settings, cwd: string, args: string[], signal?: AbortSignal): Promise<string> {
-  const env = Object.fromEntries(Object.entries(settings.env).filter(([name]) => PASSED_ON.test(name)));
-  const options = { cwd, env, signal, timeout: TIMEOUT_MS, windowsHide: true };
+  const options = { cwd, env: programEnvironment(settings), signal, timeout: TIMEOUT_MS, windowsHide: true };
   return new Promise((resolve, reject) => {
     execFile("yt-dlp", [...ALWAYS, ...args], options, (error, _stdout, stderr) => {
       if (!error) return resolve(stderr);
