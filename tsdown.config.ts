@@ -35,7 +35,7 @@ export default defineConfig({
       groups: [
         {
           name: "base",
-          test: /^\0builtin:|^(?!.*node_modules).*package\.json$|src.(core.(content|errors|event|policy|research-files|root|schema|text|tool|trace|version)|config.services)\.ts$/,
+          test: /^\0builtin:|^(?!.*node_modules).*package\.json$|src.(core.(content|errors|event|links|policy|research-files|root|schema|text|tool|trace|version)|config.services)\.ts$/,
         },
         {
           name: "gate",

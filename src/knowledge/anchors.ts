@@ -1,7 +1,8 @@
 // Readable names for the passages of one document. They come from headings, so an edit elsewhere leaves them alone.
+
+import { withoutLinks } from "../core/links.ts";
 import { oneLine, slug } from "../core/text.ts";
 import type { Passage } from "./passages.ts";
-import { withoutLinks } from "./wording.ts";
 
 const OWN_ANCHOR = /\s*\{#([^\s{}]+)\}$/;
 

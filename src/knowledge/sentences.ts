@@ -1,11 +1,13 @@
+import { LINK } from "../core/links.ts";
+
 export interface Span {
   start: number;
   end: number;
 }
 
+const STOP = /[.!?।؟]{1,4}["'”’)\]*_]{0,4}(?:\[\^?\w{1,4}\]){0,9}(?=\s+[^\p{Ll}\s])|[。！？][」』）”]?/u;
 // Links and code spans come first, so that a full stop inside one is passed over with it.
-const SKIP_OR_STOP =
-  /\[[^[\]\n]{0,300}\]\([^\s)]*\)|`[^`\n]*`|([.!?।؟]{1,4}["'”’)\]*_]{0,4}(?:\[\^?\w{1,4}\]){0,9}(?=\s+[^\p{Ll}\s])|[。！？][」』）”]?)/gu;
+const SKIP_OR_STOP = new RegExp(`${LINK.source}|\`[^\`\\n]*\`|(${STOP.source})`, "gu");
 const ABBREVIATION =
   /(?:^|[^\p{L}\p{N}'’-])(?:\p{Lu}|(?:\p{L}\.)+\p{L}|al|approx|ca|cf|Dr|[Ee]qs?|[Ff]igs?|Inc|Jr|Ltd|Mrs?|Ms|Nos?|pp?|Prof|[Rr]efs?|[Ss]ec|St|[Vv]ol|vs|Abb|Abs|bzw|ggf|inkl|Nr|sog|[Vv]gl|Mme|Sra?)$/u;
 /** German and its neighbours write an ordinal with a full stop: `am 1. Januar`, `im 19. Jahrhundert`. */
@@ -28,7 +30,7 @@ function endsOnlyAWord(paragraph: string, index: number): boolean {
  */
 export function sentencesOf(paragraph: string): Span[] {
   const ends: number[] = [];
-  for (const { 1: stop, index } of paragraph.matchAll(SKIP_OR_STOP)) {
+  for (const { 2: stop, index } of paragraph.matchAll(SKIP_OR_STOP)) {
     if (!stop || (stop === "." && endsOnlyAWord(paragraph, index))) continue;
     ends.push(index + stop.length);
   }

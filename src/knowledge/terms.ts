@@ -1,5 +1,6 @@
 // From text to the terms that the index holds. Queries go through the same code, so the two always agree.
 import { stemmer } from "stemmer";
+import { LINK_TARGET } from "../core/links.ts";
 import { americanised } from "./spelling.ts";
 
 /** English words that say nothing of a text's subject. */
@@ -34,8 +35,7 @@ const JOINER = /^(?:[-_./‐‑]|::)$/;
 const INVISIBLE = /\xad|\u200d|\u2060|\p{Variation_Selector}/gu;
 const ASCII = /^[\t\n -~]*$/;
 const PLAIN = /^[A-Za-z][a-z]*$/;
-const LINK_TARGET = /\]\((?:[^()\s]|\([^()\s]*\))*\)/g;
-const MOST_REMEMBERED = 30_000;
+const MOST_REMEMBERED = 100_000;
 
 interface Analysis {
   /** One for each word. */

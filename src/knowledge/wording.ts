@@ -1,14 +1,7 @@
 // Text reduced to what must match for a quotation to be exact. Typography and markup do not count; words do.
+import { withoutLinks } from "../core/links.ts";
 
 const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', nbsp: " " };
-
-/** Markdown's links as their words alone. */
-export function withoutLinks(markdown: string): string {
-  return markdown.replace(
-    /!?\[((?:\\.|[^[\]\\]|\[[^[\]]*\]){0,500})\]\((?:[^()\s]|\([^()\s]*\))*(?: "[^"\n]*")?\)/g,
-    "$1",
-  );
-}
 
 export function wordingOf(markdown: string): string {
   return withoutLinks(markdown)

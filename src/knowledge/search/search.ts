@@ -2,7 +2,7 @@
 import type { Scored } from "../index/best.ts";
 import type { Meaning } from "../index/vectors.ts";
 import type { PassageIndex } from "../passage-index.ts";
-import { Relevance } from "../relevance.ts";
+import { fitOf, Relevance } from "../relevance.ts";
 import { unhyphened } from "../terms.ts";
 import { type Accepts, rankByWords } from "./lexical.ts";
 import type { Query } from "./query.ts";
@@ -23,10 +23,9 @@ function fits(index: PassageIndex, query: Query, ranked: Scored[]): boolean {
   const relevance = new Relevance(index);
   // A passage that says `login` answers a question about `log-in`.
   const questions = [...new Set([query.text, unhyphened(query.text, "")])].map((text) => relevance.question(text));
-  return ranked.slice(0, JUDGED).some(({ row }) => {
-    const { text, title, headings } = index.passage(row);
-    return questions.some((question) => relevance.fit(question, text, [title, ...headings].join(" ")) >= LEAST_FIT);
-  });
+  return ranked
+    .slice(0, JUDGED)
+    .some(({ row }) => questions.some((question) => fitOf(question, relevance.at(row).reading) >= LEAST_FIT));
 }
 
 /** Words and meaning count alike, each scaled from the last of its candidates to the first. */

@@ -1,7 +1,8 @@
 // The stretches of a passage that could stand as a quote, and how well each serves a question.
+import { LINK, withoutImages } from "../../core/links.ts";
 import type { Block } from "../../knowledge/blocks.ts";
 import { type Passage, unitsOf } from "../../knowledge/passages.ts";
-import { type Question, weightIn } from "../../knowledge/relevance.ts";
+import type { Question } from "../../knowledge/relevance.ts";
 import type { Span } from "../../knowledge/sentences.ts";
 import { textTerms, wordsOf } from "../../knowledge/terms.ts";
 
@@ -20,7 +21,6 @@ const LEANS_ON_WHAT_CAME_BEFORE =
   /^(this|that|these|those|it|its|they|their|he|she|such|however|but|so|then|thus|therefore|instead|otherwise|also|and|here|for (example|instance))\b/i;
 /** It announces what follows, or asks about it, and says nothing itself. */
 const SIGNPOST = /^(let['’]s|let us|read on|keep reading|in this (article|post|guide))\b|[:?][*_]*$/i;
-const IMAGE = /!\[[^\]]*\]\([^)]*\)/g;
 const ENDS_AS_A_STATEMENT = /(?<!\.\.)[.!。！।]["'”’)\]*_」]*(\[\^?\w+\])*$/;
 
 /** Every run of up to `most` units. */
@@ -28,10 +28,10 @@ function runs(units: Span[], most: number): Span[] {
   return units.flatMap(({ start }, at) => units.slice(at, at + most).map(({ end }) => ({ start, end })));
 }
 
-function spansIn(block: Block, content: string, whole: boolean): Span[] {
-  const isOnlyAnImage = block.kind === "prose" && wordsOf(content.replace(IMAGE, "")).length === 0;
+function spansIn(block: Block, content: string, units: Span[], whole: boolean): Span[] {
+  const isOnlyAnImage =
+    block.kind === "prose" && content.includes("![") && wordsOf(withoutImages(content)).length === 0;
   if (block.kind === "heading" || block.kind === "markup" || isOnlyAnImage) return [];
-  const units = unitsOf(block, content);
   if (whole || (block.kind === "code" && units.length <= MOST_CODE_LINES)) return [block];
   if (block.kind === "table") return units.length <= MOST_ROWS ? [block, ...units] : runs(units, MOST_ROWS / 2);
   if (block.kind === "prose") {
@@ -60,48 +60,65 @@ export function isSignpost({ text, block }: Excerpt): boolean {
 function selfContained(excerpt: Excerpt): number {
   const { text, block } = excerpt;
   if (block.kind !== "prose") return 0.8;
-  const linked = (text.match(/\[[^[\]]*\]\(\S*\)/g) ?? []).join(" ");
-  const words = wordsOf(text).length;
+  const linked = text.match(LINK)?.join(" ");
   let worth = 1;
   if (text.length < 50) worth *= 0.6;
   if (!ENDS_AS_A_STATEMENT.test(text)) worth *= 0.6;
   if (/^\p{Ll}+\s/u.test(text)) worth *= 0.6;
   if (isSignpost(excerpt)) worth *= 0.7;
   if (LEANS_ON_WHAT_CAME_BEFORE.test(text)) worth *= 0.8;
-  if (wordsOf(linked).length > words / 2) worth *= 0.3;
+  if (linked && wordsOf(linked).length > wordsOf(text).length / 2) worth *= 0.3;
   return worth;
+}
+
+interface Choice {
+  excerpt: Excerpt;
+  /** Of each of its units, and of a table's header. */
+  terms: string[][];
+  /** What it is worth beside others that hold the same terms. */
+  form: number;
+}
+
+/** Many questions come to one passage, and what follows from its text alone is worked out once. */
+const choices = new WeakMap<Passage, Choice[]>();
+
+function choicesIn(passage: Passage, wholeBlocks: boolean): Choice[] {
+  const textAt = ({ start, end }: Span): string => passage.text.slice(start - passage.start, end - passage.start);
+  return passage.blocks.flatMap((block) => {
+    const units = unitsOf(block, textAt(block));
+    const terms = units.map((unit) => textTerms(textAt(unit)));
+    const header = block.kind === "table" ? [textTerms(block.opener ?? "")] : [];
+    return spansIn(block, textAt(block), units, wholeBlocks).map(({ start, end }) => {
+      const excerpt = { start, end, block, text: textAt({ start, end }) };
+      const isWithin = (_: unknown, at: number): boolean =>
+        (units[at] as Span).start >= start && (units[at] as Span).start < end;
+      const brevity = block.kind === "prose" ? 1 - 0.3 * Math.min(1, Math.abs(end - start - 200) / MOST_PROSE) : 1;
+      return { excerpt, terms: terms.filter(isWithin).concat(header), form: selfContained(excerpt) * brevity };
+    });
+  });
 }
 
 /** Best first. With `wholeBlocks`, as for a transcript, no block is cut. */
 export function excerptsOf(passage: Passage, question: Question, { wholeBlocks = false } = {}): Excerpt[] {
-  const textAt = ({ start, end }: Span): string => passage.text.slice(start - passage.start, end - passage.start);
-  const heading = new Set(textTerms(passage.headings.at(-1) ?? ""));
+  const all = choices.get(passage) ?? choicesIn(passage, wholeBlocks);
+  choices.set(passage, all);
+  const heading = textTerms(passage.headings.at(-1) ?? "");
   const opening =
     passage.blocks[0]?.kind === "heading" ? passage.blocks.find(({ kind }) => kind !== "heading") : undefined;
 
-  function worth(excerpt: Excerpt): number {
-    const terms = new Set(
-      textTerms(excerpt.block.kind === "table" ? `${excerpt.block.opener} ${excerpt.text}` : excerpt.text),
-    );
+  function worth({ excerpt, terms, form }: Choice): number {
     // The words under a heading answer it without repeating it, the first of them most of all.
-    const implied =
-      weightIn(question, (term) => heading.has(term) && !terms.has(term)) *
-      (excerpt.start === opening?.start ? 1 : 0.2);
-    const brevity =
-      excerpt.block.kind === "prose" ? 1 - 0.3 * Math.min(1, Math.abs(excerpt.text.length - 200) / MOST_PROSE) : 1;
-    return (weightIn(question, (term) => terms.has(term)) + implied) * selfContained(excerpt) * brevity;
+    const implied = excerpt.start === opening?.start ? 1 : 0.2;
+    let total = 0;
+    question.weights.forEach((weight, term) => {
+      if (terms.some((unit) => unit.includes(term))) total += weight;
+      else if (heading.includes(term)) total += weight * implied;
+    });
+    return total * form;
   }
 
-  return passage.blocks
-    .flatMap((block) =>
-      spansIn(block, textAt(block), wholeBlocks).map(({ start, end }) => ({
-        start,
-        end,
-        block,
-        text: textAt({ start, end }),
-      })),
-    )
-    .map((excerpt) => ({ excerpt, worth: worth(excerpt) }))
+  return all
+    .map((choice) => ({ excerpt: choice.excerpt, worth: worth(choice) }))
     .filter(({ worth }) => worth > 0)
     .sort((a, b) => b.worth - a.worth)
     .map(({ excerpt }) => excerpt);

@@ -12,45 +12,71 @@ const APPARATUS =
   /^[\d.\s]*(references|bibliography|works cited|see also|further reading|external links|(table of )?contents|tree|acknowledge?ments?)$/i;
 
 /** One thing that a section wants evidence for: its topic, one of its points, or a model's question. */
-export interface Need {
+export interface Want {
   section: Section;
   text: string;
   question: Question;
+  /** Whether it is a gap if nothing speaks to it. Only the finest account of a section can be, and nothing in a bare introduction. */
+  required: boolean;
+}
+
+/** A want, with what the sources have for it. */
+export interface Need extends Want {
   /** The passages that come nearest, best first. */
   candidates: Match[];
   /** Those of them that speak to it. */
   matches: Match[];
-  /** Whether it is a gap if nothing does. Only the finest account of a section can be, and nothing in a bare introduction. */
-  required: boolean;
+}
+
+/** Each step asks for the same wants, and a section's topic comes with each of its points. */
+const subjects = new WeakMap<string[], Map<string, string>>();
+
+export function wantsOf(sections: Section[], relevance: Relevance): Want[] {
+  return sections.flatMap((section) => {
+    const { topic, points, questions = [] } = section;
+    const known = subjects.get(points) ?? new Map<string, string>();
+    subjects.set(points, known);
+    function subjectOf(text: string): string {
+      const subject = known.get(text) ?? subjectWords(text).join(" ");
+      known.set(text, subject);
+      return subject;
+    }
+    function want(text: string, setting: string, required: boolean): Want {
+      return { section, text, question: relevance.question(subjectOf(text) || text, subjectOf(setting)), required };
+    }
+
+    const ofPoints = points.map((point) => want(point, topic, topic !== "" && questions.length === 0));
+    const ofQuestions = questions.map((question) => want(question, "", true));
+    return topic ? [want(topic, "", points.length + questions.length === 0), ...ofQuestions, ...ofPoints] : ofPoints;
+  });
+}
+
+const isContent = ({ passage }: Match): boolean => !APPARATUS.test(passage.headings.at(-1) ?? "");
+
+function fits(question: Question, { fit, reading, passage }: Match): boolean {
+  return fit >= 1 && isMoreThanAMention(question, reading, passage.headings);
 }
 
 export function needsOf(sections: Section[], relevance: Relevance): Need[] {
-  function need(section: Section, text: string, setting: string, required: boolean): Need {
-    const question = relevance.question(subjectWords(text).join(" ") || text, subjectWords(setting).join(" "));
-    const candidates = relevance
-      .matches(question, CANDIDATES)
-      .filter(({ headings }) => !APPARATUS.test(headings.at(-1) ?? ""));
-    const fitting = candidates.filter(
-      (match) => match.fit >= 1 && isMoreThanAMention(question, match.text, match.headings, match.title),
-    );
-    const headed = candidates.filter((match) => isHeadedBy(question, match.headings.at(-1) ?? ""));
+  return wantsOf(sections, relevance).map((want) => {
+    const { question } = want;
+    const candidates = [...relevance.matches(question, CANDIDATES)].filter(isContent);
+    const fitting = candidates.filter((match) => fits(question, match));
+    const headed = candidates.filter((match) => isHeadedBy(question, match));
     const best = Math.max(...fitting.map(({ score }) => score));
     const matches = [
       ...new Set([...headed, ...fitting.filter(({ score, fit }) => fit >= SOLID_FIT || score >= NEAR_THE_BEST * best)]),
     ];
-    return { section, text, question, candidates, matches, required };
-  }
-
-  return sections.flatMap((section) => {
-    const { topic, points, questions = [] } = section;
-    const ofPoints = points.map((point) => need(section, point, topic, topic !== "" && questions.length === 0));
-    const ofQuestions = questions.map((question) => need(section, question, "", true));
-    return topic
-      ? [need(section, topic, "", points.length + questions.length === 0), ...ofQuestions, ...ofPoints]
-      : ofPoints;
+    return { ...want, candidates, matches };
   });
 }
 
-export function isGap({ required, matches }: Need): boolean {
-  return required && matches.length === 0;
+/** It looks no further than the first passage that speaks to the want. `counts` picks the sources that may. */
+export function isGap({ required, question }: Want, relevance: Relevance, counts = (_id: string) => true): boolean {
+  if (!required) return false;
+  for (const match of relevance.matches(question, CANDIDATES)) {
+    if (counts(match.passage.document) && isContent(match) && (fits(question, match) || isHeadedBy(question, match)))
+      return false;
+  }
+  return true;
 }

@@ -1,5 +1,7 @@
 // Gives each section its quotes: those that a model picked, or else the best that retrieval found.
 
+import { groupBy } from "../../core/groups.ts";
+import { readingOf } from "../../knowledge/reading.ts";
 import type { Match } from "../../knowledge/relevance.ts";
 import { isFrame, type Section } from "../brief/outline.ts";
 import type { ReadSource } from "../folder/source.ts";
@@ -41,7 +43,7 @@ export function standing({ marked, group }: ReadSource): number {
 }
 
 function excerptsIn({ need, match, source }: Omit<Offer, "hasFigure">): Excerpt[] {
-  return excerptsOf(match, need.question, { wholeBlocks: source.document.kind === "transcript" });
+  return excerptsOf(match.passage, need.question, { wholeBlocks: source.document.kind === "transcript" });
 }
 
 function offerOf(need: Need, match: Match, source: ReadSource): Offer {
@@ -62,7 +64,10 @@ function byPromise(a: Offer, b: Offer): number {
 /** A quote that no point depends on must speak to its need by itself, and not only lie in a passage that does. */
 function isWorthAdding({ need, match }: Offer, excerpt: Excerpt): boolean {
   const text = `${excerpt.block.opener ?? ""} ${excerpt.text}`;
-  return !isSignpost(excerpt) && isMoreThanAMention(need.question, text, match.headings, match.title);
+  const { title, headings } = match.passage;
+  return (
+    !isSignpost(excerpt) && isMoreThanAMention(need.question, readingOf(text, [title, ...headings].join(" ")), headings)
+  );
 }
 
 /** A passage that another section has quoted already is cited there, and not repeated. */
@@ -101,13 +106,14 @@ export function selectEvidence(all: Need[], sources: ReadSource[], judged: Map<S
   const offers = new Map(
     needs.map((need) => {
       const found = need.matches.flatMap((match) => {
-        const source = byId.get(match.document);
+        const source = byId.get(match.passage.document);
         return source ? offerOf(need, match, source) : [];
       });
       return [need, found.sort(byPromise)];
     }),
   );
 
+  const bySection = groupBy(needs, ({ section }) => section);
   const standings = new Map<Quote, number>();
   function take(offer: Offer, excerpt: Excerpt): void {
     const { need, source } = offer;
@@ -139,13 +145,12 @@ export function selectEvidence(all: Need[], sources: ReadSource[], judged: Map<S
 
   /** Adds the next best passages: first one from each source not yet heard, then any. */
   function fill({ section, quotes }: Evidence): void {
-    const rest = needs
-      .filter((need) => need.section === section)
+    const rest = (bySection.get(section) ?? [])
       .flatMap((need) => offers.get(need) ?? [])
       .sort((a, b) => byPromise(a, b) || b.match.fit - a.match.fit);
     const isNew = ({ source }: Offer): boolean => !quotes.some((quote) => quote.source === source);
-    const isUnquoted = ({ source, match }: Offer): boolean =>
-      !quotes.some((quote) => quote.source === source && quote.start >= match.start && quote.start < match.end);
+    const isUnquoted = ({ source, match: { passage } }: Offer): boolean =>
+      !quotes.some((quote) => quote.source === source && quote.start >= passage.start && quote.start < passage.end);
     for (const wanted of [isNew, isUnquoted]) {
       for (const offer of rest) {
         const needsAnotherVoice = wanted === isNew && new Set(quotes.map(({ source }) => source)).size < 2;

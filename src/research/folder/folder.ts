@@ -4,6 +4,7 @@ import { readStoredIfSound } from "../../core/stored.ts";
 import { sha256 } from "../../core/text.ts";
 import { syncIndex } from "../../knowledge/indexing.ts";
 import { PassageIndex } from "../../knowledge/passage-index.ts";
+import type { Reading } from "../../knowledge/reading.ts";
 import { Relevance } from "../../knowledge/relevance.ts";
 import { Meter } from "../../models/meter.ts";
 import type { Model } from "../../models/model.ts";
@@ -28,6 +29,7 @@ export class Folder {
   readonly meter: Meter;
   /** The model's questions for each section of a brief. */
   readonly plans = new WeakMap<Brief, Map<Section, string[]>>();
+  readonly #readings = new Map<string, Reading>();
   readonly #models = new Map<string, Model>();
   /** Where a model failed, and its step went by rules. */
   fallbacks: Fallback[] = [];
@@ -64,8 +66,8 @@ export class Folder {
     this.#briefText = text;
   }
 
-  /** Retrieval over exactly these sources. Use it at once: tools that run side by side share the index. */
-  over(sources: ReadSource[]): Relevance {
+  /** Retrieval over exactly these sources. It holds only during `work`: tools that run side by side share the index. */
+  over<T>(sources: ReadSource[], work: (relevance: Relevance) => T): T {
     syncIndex(
       this.index,
       sources.map(({ id, document: { hash, title, markdown } }) => ({
@@ -75,7 +77,7 @@ export class Folder {
         markdown,
       })),
     );
-    return new Relevance(this.index);
+    return this.index.read(() => work(new Relevance(this.index, this.#readings)));
   }
 
   network(): Promise<Sources> {

@@ -20,11 +20,18 @@ export interface Offer extends Excerpt {
 }
 
 function stretchesOf(match: Match, need: Need, source: ReadSource): Excerpt[] {
-  return excerptsOf(match, need.question, { wholeBlocks: source.document.kind === "transcript" }).map((excerpt) => {
-    const { block } = excerpt;
-    if (block.kind !== "prose" || block.end - block.start > WHOLE_PARAGRAPH) return excerpt;
-    return { block, start: block.start, end: block.end, text: source.document.markdown.slice(block.start, block.end) };
-  });
+  return excerptsOf(match.passage, need.question, { wholeBlocks: source.document.kind === "transcript" }).map(
+    (excerpt) => {
+      const { block } = excerpt;
+      if (block.kind !== "prose" || block.end - block.start > WHOLE_PARAGRAPH) return excerpt;
+      return {
+        block,
+        start: block.start,
+        end: block.end,
+        text: source.document.markdown.slice(block.start, block.end),
+      };
+    },
+  );
 }
 
 /** Likeliest first: each need's best passage, then each one's second best, and so on. */
@@ -32,7 +39,7 @@ export function offersFor(needs: Need[], sources: Map<string, ReadSource>): Offe
   const queues = needs.map((need) =>
     need.candidates
       .flatMap((match) => {
-        const source = sources.get(match.document);
+        const source = sources.get(match.passage.document);
         return source && match.fit >= LEAST_FIT ? { need, match, source } : [];
       })
       .sort(
@@ -43,14 +50,21 @@ export function offersFor(needs: Need[], sources: Map<string, ReadSource>): Offe
   const offers: Offer[] = [];
   for (let rank = 0; offers.length < MOST_OFFERS && queues.some((queue) => queue[rank]); rank++) {
     for (const { need, match, source } of queues.flatMap((queue) => queue[rank] ?? [])) {
-      const inPassage = (): Offer[] =>
-        offers.filter((offer) => offer.source === source && offer.start >= match.start && offer.start < match.end);
+      if (offers.length >= MOST_OFFERS) break;
+      const { passage } = match;
+      const inPassage = offers.filter(
+        (offer) => offer.source === source && offer.start >= passage.start && offer.start < passage.end,
+      );
+      const room = rank < READ_CLOSELY ? STRETCHES : 1;
+      if (inPassage.length >= room) continue;
       for (const excerpt of stretchesOf(match, need, source)) {
-        if (inPassage().length >= (rank < READ_CLOSELY ? STRETCHES : 1)) break;
         const isThere =
           offers.some(({ text }) => text === excerpt.text) ||
-          inPassage().some(({ start, end }) => start < excerpt.end && excerpt.start < end);
-        if (!isThere) offers.push({ ...excerpt, source, heading: match.headings.at(-1) ?? "" });
+          inPassage.some(({ start, end }) => start < excerpt.end && excerpt.start < end);
+        if (isThere) continue;
+        const offer = { ...excerpt, source, heading: passage.headings.at(-1) ?? "" };
+        offers.push(offer);
+        if (inPassage.push(offer) === room) break;
       }
     }
   }

@@ -4,7 +4,7 @@ import { clip, oneLine } from "../../core/text.ts";
 import type { Context } from "../../core/tool.ts";
 import { holdsAddress } from "../../knowledge/claims.ts";
 import { fitting } from "../../models/prompt.ts";
-import type { Need } from "../evidence/needs.ts";
+import type { Want } from "../evidence/needs.ts";
 import type { Folder } from "../folder/folder.ts";
 import { consult } from "./consult.ts";
 
@@ -19,10 +19,10 @@ Reply with JSON only: {"queries":[{"gap":"g1","query":"…"}]}`;
 /** Each query with the gap that it is for. */
 export async function writeQueries(
   folder: Folder,
-  gaps: Need[],
+  gaps: Want[],
   most: number,
   context: Context,
-): Promise<{ query: string; gap: Need }[]> {
+): Promise<{ query: string; gap: Want }[]> {
   const lines = gaps
     .slice(0, Math.max(most, MOST_GAPS))
     .map(

@@ -1,9 +1,9 @@
 // One call for each section. The model only names passages; the quotes and the links are code's.
 import * as z from "zod";
+import { withoutLinks } from "../../core/links.ts";
 import { clip } from "../../core/text.ts";
 import type { Context } from "../../core/tool.ts";
 import { type Claim, checkClaims, claimSchema } from "../../knowledge/claims.ts";
-import { withoutLinks } from "../../knowledge/wording.ts";
 import { delimited, fitting } from "../../models/prompt.ts";
 import type { Section } from "../brief/outline.ts";
 import type { Folder } from "../folder/folder.ts";

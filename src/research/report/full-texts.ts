@@ -1,6 +1,8 @@
 // The last part of research.md: the sources themselves, trimmed to the passages that matter most.
 import { estimateTokenCount } from "tokenx";
+import { groupBy } from "../../core/groups.ts";
 import { count, oneLine } from "../../core/text.ts";
+import type { StoredPassage } from "../../knowledge/passage-index.ts";
 import type { Passage } from "../../knowledge/passages.ts";
 import { wordsOf } from "../../knowledge/terms.ts";
 import type { Need } from "../evidence/needs.ts";
@@ -24,20 +26,21 @@ export interface FullText {
   source: ReadSource;
   /** Its number in the source list. */
   number: number;
-  passages: Passage[];
+  passages: StoredPassage[];
 }
 
 /** Quoted passages come first; then those that retrieval ranked; then the rest, each source from its top. */
 function byRelevance(texts: FullText[], needs: Need[], quotes: Quote[]): Passage[] {
-  const fits = new Map<string, number>();
-  for (const { document, start, fit } of needs.flatMap(({ candidates }) => candidates)) {
-    fits.set(`${document} ${start}`, Math.max(fit, fits.get(`${document} ${start}`) ?? 0));
+  const fits = new Map<number, number>();
+  for (const { passage, fit } of needs.flatMap(({ candidates }) => candidates)) {
+    fits.set(passage.row, Math.max(fit, fits.get(passage.row) ?? 0));
   }
+  const bySource = groupBy(quotes, ({ source }) => source);
   const ranked = texts.flatMap(({ source, passages }) => {
-    const quoted = quotes.filter((quote) => quote.source === source);
+    const quoted = bySource.get(source) ?? [];
     return passages.map((passage, at) => {
       const isQuoted = quoted.some(({ start }) => start >= passage.start && start < passage.end);
-      const worth = (fits.get(`${source.id} ${passage.start}`) ?? 0) + 0.3 / (at + 1);
+      const worth = (fits.get(passage.row) ?? 0) + 0.3 / (at + 1);
       return { passage, worth: (isQuoted ? 100 : 0) + worth * (source.marked ? 3 : 1) };
     });
   });

@@ -1,12 +1,13 @@
 // Links from a quote to its place: in the original, and in the stored text.
 import MarkdownIt from "markdown-it";
+import { IMAGE } from "../../core/links.ts";
 import type { Locator } from "../../sources/document.ts";
 import type { Quote } from "../evidence/quoted.ts";
 import { type Source, storedFile } from "../folder/source.ts";
 
 const FRAGMENT_WORDS = 5;
 /** A footnote mark, a formula, an image, or the bar between cells. A sum of money is no formula. */
-const NOT_SHOWN_AS_WRITTEN = /\[\^\w+\]|\$[^$]+\$(?!\d)|!\[[^\]]*\]\([^)]*\)|(?<!\\)\|/;
+const NOT_SHOWN_AS_WRITTEN = new RegExp(String.raw`\[\^\w+\]|\$[^$]+\$(?!\d)|${IMAGE.source}|(?<!\\)\|`);
 const parser = new MarkdownIt();
 
 export interface Place {

@@ -32,8 +32,11 @@ type Attempt = { stored: Stored; status: ItemEvent["status"] };
 
 /** For choosing among a repository's files: the share of the outline's terms that a text holds. */
 function relevanceToOutline({ brief }: Folder): (text: string) => number {
-  const wanted = new Set(brief.sections.flatMap(({ topic, points }) => [topic, ...points].flatMap(queryTerms)));
-  return (text) => new Set(textTerms(text).filter((term) => wanted.has(term))).size / (wanted.size || 1);
+  let terms: Set<string> | undefined;
+  return (text) => {
+    terms ??= new Set(brief.sections.flatMap(({ topic, points }) => [topic, ...points].flatMap(queryTerms)));
+    return new Set(textTerms(text).filter((term) => terms?.has(term))).size / (terms.size || 1);
+  };
 }
 
 async function readLocal(file: string, { origin }: Wanted, before: Stored, { signal }: Context): Promise<Attempt> {

@@ -33,12 +33,10 @@ export async function keepResults(
   const { results } = await weighResults(folder, context);
   if (results.length === 0) return skipped("There are no search results to judge.");
 
-  const bestFit = ({ fits, fitToQuery }: Weighed): number => Math.max(fitToQuery, ...fits.values());
-  const rated = await judgeResults(
-    folder,
-    results.toSorted((a, b) => bestFit(b) - bestFit(a)),
-    context,
-  );
+  const bestFit = ({ fits, fitToQuery }: Weighed): number =>
+    [...fits.values()].reduce((a, b) => Math.max(a, b), fitToQuery);
+  const likeliest = results.map((result) => ({ ...result, fit: bestFit(result) })).sort((a, b) => b.fit - a.fit);
+  const rated = await judgeResults(folder, likeliest, context);
   const originals: { url: string; terms: Set<string> }[] = [];
   const verdicts = results.map((result): Verdict => {
     const verdict = rated.find(({ url }) => url === result.url) ?? judge(result);

@@ -1,7 +1,7 @@
 import { count } from "../../core/text.ts";
 import type { Context } from "../../core/tool.ts";
 import { classify, normalise } from "../../sources/reference.ts";
-import type { Need } from "../evidence/needs.ts";
+import type { Want } from "../evidence/needs.ts";
 import type { Folder } from "../folder/folder.ts";
 import { linkedInBrief } from "../folder/inventory.ts";
 import type { Pick } from "../folder/searches.ts";
@@ -19,7 +19,7 @@ const UNRATED = 1.5;
 const siteOf = (url: string): string => new URL(url).host.replace(/^www\./, "");
 
 /** Takes the result that adds most, again and again. */
-function choose(candidates: Weighed[], gaps: Set<Need>, ratings: Map<string, number>, most: number): Pick[] {
+function choose(candidates: Weighed[], gaps: Set<Want>, ratings: Map<string, number>, most: number): Pick[] {
   const left = new Set(candidates);
   const open = new Set(gaps);
   const picks: Pick[] = [];
@@ -51,7 +51,7 @@ export async function pickResults(
   most: number,
   context: Context,
 ): Promise<Summary & { picked: Pick[] }> {
-  const { results, gaps } = await weighResults(folder, context);
+  const { results, gaps } = await weighResults(folder, context, { withGaps: true });
   const { verdicts, choices } = folder.searches.state;
   // A link of the brief's has had its try, and a video has no page to read.
   const inBrief = new Set(linkedInBrief(folder).map(({ origin }) => normalise(origin)));

@@ -5,7 +5,7 @@ import type { Context } from "../../core/tool.ts";
 import { ceilingOf } from "../../knowledge/relevance.ts";
 import { queryTerms } from "../../knowledge/terms.ts";
 import { subjectWords } from "../brief/directions.ts";
-import { isGap, type Need, needsOf } from "../evidence/needs.ts";
+import { isGap, type Want, wantsOf } from "../evidence/needs.ts";
 import type { Folder } from "../folder/folder.ts";
 import { briefSources, keptResults, pickedPages, snippetOf } from "../folder/inventory.ts";
 import { sameQuery } from "../folder/searches.ts";
@@ -32,7 +32,7 @@ function rarest(words: string[], most: number): string[] {
 }
 
 /** Ways to ask for one gap, the likeliest first. */
-function phrasings({ text, section }: Need, title = ""): string[] {
+function phrasings({ text, section }: Want, title = ""): string[] {
   const own = rarest(subjectWords(text), MOST_WORDS);
   const topic = rarest(subjectWords(section.topic), 4);
   const subject = rarest(subjectWords(title), 3);
@@ -56,7 +56,9 @@ export async function nextQueries(
     return document ? { ...page, status: "read" as const, document } : [];
   });
   const snippets = keptResults(folder, read).map(snippetOf);
-  const gaps = needsOf(sections, folder.over([...read, ...pages, ...snippets])).filter(isGap);
+  const gaps = folder.over([...read, ...pages, ...snippets], (relevance) =>
+    wantsOf(sections, relevance).filter((want) => isGap(want, relevance)),
+  );
   if (gaps.length === 0) return { ...skipped("The sources so far leave nothing uncovered."), queries: [] };
 
   const provider = providerOf(folder.setup.settings);

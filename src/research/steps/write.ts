@@ -1,4 +1,5 @@
 import { estimateTokenCount } from "tokenx";
+import { groupBy } from "../../core/groups.ts";
 import { writeStored } from "../../core/stored.ts";
 import { count } from "../../core/text.ts";
 import type { Context } from "../../core/tool.ts";
@@ -89,12 +90,9 @@ async function judgeAll(
   const judged = new Map<Section, Judgement>();
   if (!usesModel(folder, "synthesis")) return judged;
   const byId = new Map(sources.map((source) => [source.id, source]));
-  const sections = [...new Set(needs.map(({ section }) => section))].filter(({ topic }) => topic);
-  const calls = sections.map(async (section) => {
-    const offers = offersFor(
-      needs.filter((need) => need.section === section),
-      byId,
-    );
+  const sections = [...groupBy(needs, ({ section }) => section)].filter(([{ topic }]) => topic);
+  const calls = sections.map(async ([section, own]) => {
+    const offers = offersFor(own, byId);
     const event = { type: "item", item: section.title, total: sections.length } as const;
     context.emit({ ...event, status: "started" });
     const judgement = offers.length > 0 ? await judgeSection(folder, section, offers, context) : undefined;
@@ -129,7 +127,7 @@ export async function writeReport(folder: Folder, context: Context): Promise<Wri
   }
 
   const sections = await plannedSections(folder, context);
-  const needs = needsOf(sections, folder.over(read));
+  const needs = folder.over(read, (relevance) => needsOf(sections, relevance));
   const texts = read.map((source, at) => ({ source, number: at + 1, passages: folder.index.passages(source.id) }));
   const evidence = selectEvidence(needs, read, await judgeAll(folder, needs, read, context));
   const quotes = evidence.flatMap((one) => one.quotes);

@@ -1,8 +1,8 @@
 // Finds the quotations and links in a document.
 import MarkdownIt, { type Token } from "markdown-it";
+import { withoutLinks } from "../../core/links.ts";
 import type { Span } from "../../knowledge/sentences.ts";
 import { wordsOf } from "../../knowledge/terms.ts";
-import { withoutLinks } from "../../knowledge/wording.ts";
 import { REPORT_MARK } from "../names.ts";
 import { spansInMarks } from "./marks.ts";
 import { claimsOfReport } from "./report.ts";

@@ -1,4 +1,5 @@
 // Finds what stands in quotation marks in a paragraph of Markdown.
+import { LINK_TARGET } from "../../core/links.ts";
 import type { Span } from "../../knowledge/sentences.ts";
 import { wordsOf } from "../../knowledge/terms.ts";
 
@@ -19,7 +20,7 @@ const PAIRS = [
 ];
 const IN_MARKS = new RegExp(PAIRS.map(({ source }) => source).join("|"), "gu");
 /** A code span, an HTML tag, or a link's target. */
-const NOT_PROSE = /`[^`]*`|<[^<>]*>|(?<=\]\()(?:[^()]|\([^()]*\))*(?=\))/g;
+const NOT_PROSE = new RegExp(`\`[^\`]*\`|<[^<>]*>|${LINK_TARGET.source}`, "g");
 
 /** Each span includes its marks. */
 export function spansInMarks(text: string): Span[] {

@@ -1,4 +1,5 @@
 // The pieces of Markdown that several readers write.
+import { withoutImages, withoutLinks } from "../../core/links.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Content, Locator } from "../document.ts";
 
@@ -72,8 +73,11 @@ export function isoDateOf(value: string | undefined): string | undefined {
 export function firstHeading(markdown: string): string | undefined {
   const opening = markdown.slice(0, 20_000).replace(/^(```|~~~)[\s\S]*?^\1/gm, "");
   const found = /^#{1,6}[ \t]+(\S.{0,300})$|(?:^\n|(?<![\s\S]))(\S.{0,300})\n(?:={3,}|-{3,})[ \t]*$/m.exec(opening);
-  return (found?.[1] ?? found?.[2])
-    ?.replace(/\[?!\[[^\]]*\]\([^)]*\)(?:\]\([^)]*\))?|(?<!\\)<\/?[a-z][^>]*>|\s#+\s*$|\{#[^}]*\}/g, "")
-    .replace(/\[([^\]]*)\]\([^)]*\)/g, "$1")
-    .replace(/\\(\W|_)|[*`]/g, "$1");
+  const heading = found?.[1] ?? found?.[2];
+  return (
+    heading &&
+    withoutLinks(withoutImages(heading))
+      .replace(/(?<!\\)<\/?[a-z][^>]*>|\s#+\s*$|\{#[^}]*\}/g, "")
+      .replace(/\\(\W|_)|[*`]/g, "$1")
+  );
 }
