@@ -25,7 +25,8 @@ export function slug(text: string, length = 60): string {
       .normalize("NFC")
       .toLowerCase()
       .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
-  return [...words.join("-")].slice(0, length).join("").replace(/-$/, "");
+  const joined = words.join("-");
+  return joined.length <= length ? joined : [...joined].slice(0, length).join("").replace(/-$/, "");
 }
 
 /** Control and invisible characters are escaped rather than dropped, so the value stays exact and all of it shows. */

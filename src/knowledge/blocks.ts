@@ -31,7 +31,7 @@ export function blocksOf(markdown: string): Block[] {
       case "paragraph_open": {
         const content = next?.content ?? "";
         const lines = markdown.slice(from, end);
-        const start = from + Math.max(0, lines.indexOf(content.split("\n", 1)[0] ?? ""));
+        const start = lines === content ? from : from + Math.max(0, lines.indexOf(content.split("\n", 1)[0] ?? ""));
         if (token.type === "paragraph_open") return { kind: "prose", from, start, end: from + lines.trimEnd().length };
         return { kind: "heading", from, start, end: start + content.length, level: Number(token.tag.slice(1)) };
       }
@@ -54,7 +54,12 @@ export function blocksOf(markdown: string): Block[] {
   }
 
   const tokens = parser.parse(markdown, {});
-  return tokens.flatMap((token, at) => (token.map && blockFrom(token, tokens[at + 1], token.map)) ?? []);
+  const blocks: Block[] = [];
+  tokens.forEach((token, at) => {
+    const block = token.map && blockFrom(token, tokens[at + 1], token.map);
+    if (block) blocks.push(block);
+  });
+  return blocks;
 }
 
 /** Its opener without the marks of any list or quotation around it. Indented code is given a fence. */

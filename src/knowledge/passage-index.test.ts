@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { TermLines } from "./index/term-line.ts";
+import { TermIds } from "./index/term-ids.ts";
 import { syncIndex } from "./indexing.ts";
 import { PassageIndex } from "./passage-index.ts";
 import { queryTerms, textTerms } from "./terms.ts";
@@ -42,8 +42,27 @@ test("after any edits, the index answers as a fresh one does", () => {
   fc.assert(property, { seed: 5, numRuns: 100 });
 });
 
+test("many small edits leave few segments, which are mostly up to date", () => {
+  const index = new PassageIndex(":memory:");
+  const texts = Object.fromEntries(Array.from({ length: 200 }, (_, at) => [at, `tea ${at}`]));
+  sync(index, texts);
+  for (const id of Object.keys(texts)) {
+    texts[id] = `kettle ${id}`;
+    syncIndex(
+      index,
+      Object.entries(texts).map(([id, markdown]) => ({ id, version: markdown, markdown })),
+    );
+  }
+  const { segments, passages } = index.file
+    .sql("SELECT count(*) AS segments, sum(passages) AS passages FROM segments")
+    .get();
+  expect([index.count("tea"), index.count("kettl")]).toEqual([0, 200]);
+  expect(passages).toBeLessThan(2 * 200);
+  expect(segments).toBeLessThan(8);
+});
+
 test("the index is given the very terms that a query looks for", () => {
-  const lines = new TermLines();
+  const ids = new TermIds();
   const part = fc.oneof(
     fc.constantFrom(
       "C++",
@@ -65,8 +84,9 @@ test("the index is given the very terms that a query looks for", () => {
   );
   const property = fc.property(fc.array(part), (parts) => {
     const markdown = parts.join("");
-    const { line, words } = lines.of("", markdown);
-    expect(String(line).split(" ").slice(1)).toEqual(textTerms(markdown));
+    const terms = [];
+    const words = ids.walk(markdown, (id) => terms.push(ids.terms[id]));
+    expect(terms).toEqual(textTerms(markdown));
     expect(words).toBe(queryTerms(markdown).length);
   });
   fc.assert(property, { seed: 5, numRuns: 1000 });

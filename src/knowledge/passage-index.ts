@@ -1,6 +1,8 @@
 import { Bm25 } from "./index/bm25.ts";
 import { Catalogue, type Entry, lengthsText } from "./index/catalogue.ts";
 import { IndexFile } from "./index/file.ts";
+import { nextSegment, retireSegments, writeSegment } from "./index/postings.ts";
+import { SegmentBuilder } from "./index/segment.ts";
 import type { Passage } from "./passages.ts";
 
 /** A document as `indexing.ts` makes it ready to be stored. */
@@ -10,16 +12,9 @@ export interface Prepared {
   title: string;
   /** Why it, or a part of it, could not be read. It is kept, so that the document is not tried again until it changes. */
   failure?: string;
-  /** `headings` and `blocks` are JSON, and `line` is the terms. */
-  passages: {
-    anchor: string;
-    start: number;
-    headings: string;
-    blocks: string;
-    text: string;
-    line: Uint8Array;
-    words: number;
-  }[];
+  passages: Passage[];
+  /** One for each passage. */
+  anchors: string[];
 }
 
 export interface StoredPassage extends Passage {
@@ -36,7 +31,12 @@ export interface Hit extends StoredPassage {
   score: number;
 }
 
-/** Passages in SQLite, with their terms in FTS5. Terms come from `queryTerms`. */
+/** All that stands above a passage, as one text. */
+export function headingOf(title: string, { headings }: Passage): string {
+  return `${title} ${headings.join(" ")}`;
+}
+
+/** Passages in SQLite, with the postings of their terms. Terms come from `queryTerms`. */
 export class PassageIndex {
   readonly file: IndexFile;
   /** Rises whenever the passages may have changed, here or in another process. */
@@ -78,7 +78,7 @@ export class PassageIndex {
         this.#catchUp();
         const fresh = documents.filter(({ id, version }) => this.#catalogue.entries.get(id)?.version !== version);
         for (const id of [...gone, ...fresh.map(({ id }) => id)]) this.#remove(id);
-        for (const document of fresh) this.#add(document);
+        this.#addSegment(fresh);
       });
     } catch (error) {
       this.#edition = undefined;
@@ -157,12 +157,19 @@ export class PassageIndex {
     // One JSON text crosses from SQLite much sooner than a row for each document.
     const { rows } = this.file
       .sql(
-        "SELECT '[' || coalesce(group_concat(json_array(id, version, failure, first, lengths)), '') || ']' AS rows FROM documents",
+        "SELECT '[' || coalesce(group_concat(json_array(id, version, failure, first, lengths, segment)), '') || ']' AS rows FROM documents",
       )
       .get();
-    const columns: [string, string, string | null, number, string][] = JSON.parse(rows);
+    const columns: [string, string, string | null, number, string, number][] = JSON.parse(rows);
     this.#catalogue = new Catalogue(
-      columns.map((row) => ({ id: row[0], version: row[1], failure: row[2], first: row[3], lengths: row[4] })),
+      columns.map((row) => ({
+        id: row[0],
+        version: row[1],
+        failure: row[2],
+        first: row[3],
+        lengths: row[4],
+        segment: row[5],
+      })),
     );
     this.#edition = edition;
     this.#changed();
@@ -171,27 +178,45 @@ export class PassageIndex {
   #remove(id: string): void {
     const entry = this.#catalogue.entries.get(id);
     if (!entry) return;
-    for (let row = entry.first; row < entry.first + entry.lengths.length; row++) {
-      for (const table of ["terms", "passages", "embedded"])
-        this.file.sql(`DELETE FROM ${table} WHERE rowid = ?`).run(row);
+    for (const table of ["passages", "embedded"]) {
+      this.file
+        .sql(`DELETE FROM ${table} WHERE rowid >= ? AND rowid < ?`)
+        .run(entry.first, entry.first + entry.lengths.length);
     }
     this.file.sql("DELETE FROM documents WHERE id = ?").run(id);
     this.#catalogue.remove(entry);
   }
 
-  #add({ id, version, title, failure, passages }: Prepared): void {
+  #addSegment(documents: Prepared[]): void {
+    const id = nextSegment(this.file);
+    const adding = documents.reduce((total, { passages }) => total + passages.length, 0);
+    const retired = retireSegments(this.file, this.#catalogue, adding);
+    const builder = new SegmentBuilder();
+    for (const entry of this.#catalogue.entries.values()) {
+      if (!retired.has(entry.segment)) continue;
+      for (let row = entry.first; row < entry.first + entry.lengths.length; row++) {
+        const passage = this.passage(row);
+        builder.add(row, headingOf(passage.title, passage), passage.text);
+      }
+      entry.segment = id;
+      this.file.sql("UPDATE documents SET segment = ? WHERE id = ?").run(id, entry.id);
+    }
+    for (const document of documents) this.#add(document, id, builder);
+    if (builder.passages > 0) writeSegment(this.file, { id, passages: builder.passages }, builder.buckets());
+  }
+
+  #add({ id, version, title, failure, passages, anchors }: Prepared, segment: number, builder: SegmentBuilder): void {
     const addPassage = this.file.sql("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?)");
-    const addTerms = this.file.sql("INSERT INTO terms (rowid, line) VALUES (?, ?)");
     const first = this.#catalogue.room(passages.length);
-    passages.forEach(({ anchor, start, headings, blocks, text, line }, at) => {
-      addPassage.run(first + at, anchor, start, headings, blocks, text);
-      if (line.length > 0) addTerms.run(first + at, line);
+    const words = passages.map((passage, at) => {
+      const { start, headings, blocks, text } = passage;
+      addPassage.run(first + at, anchors[at] ?? "", start, JSON.stringify(headings), JSON.stringify(blocks), text);
+      return builder.add(first + at, headingOf(title, passage), text);
     });
-    const lengths = lengthsText(passages.map(({ words }) => words));
-    const entry: Entry = { id, version, failure: failure ?? null, first, lengths };
+    const entry: Entry = { id, version, failure: failure ?? null, first, lengths: lengthsText(words), segment };
     this.file
-      .sql("INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?)")
-      .run(id, version, title, entry.failure, first, lengths);
+      .sql("INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?)")
+      .run(id, version, title, entry.failure, first, entry.lengths, segment);
     this.#catalogue.add(entry);
   }
 }

@@ -57,6 +57,7 @@ function pieces(markdown: string, block: Block): Block[] {
 export function passagesOf(markdown: string): Passage[] {
   const groups: Pick<Passage, "start" | "headings" | "blocks">[] = [];
   let trail: { level: number; title: string }[] = [];
+  let headings: string[] = [];
   for (const block of blocksOf(markdown).flatMap((whole) => pieces(markdown, whole))) {
     const open = groups.at(-1);
     const hasBody = open?.blocks.at(-1)?.kind !== "heading";
@@ -64,8 +65,8 @@ export function passagesOf(markdown: string): Passage[] {
     if (level) {
       const title = markdown.slice(block.start, Math.min(block.end, block.start + 200));
       trail = [...trail.filter((above) => above.level < level), { level, title }];
+      headings = trail.map((above) => above.title);
     }
-    const headings = trail.map(({ title }) => title);
     const size = block.end - (open?.start ?? 0);
     if (open && (hasBody ? !level && size <= USUAL : block.from - open.start <= USUAL)) {
       open.blocks.push(block);
@@ -74,8 +75,8 @@ export function passagesOf(markdown: string): Passage[] {
       groups.push({ start: open ? block.from : 0, headings, blocks: [block] });
     }
   }
-  return groups.map((group, at) => {
+  return groups.map(({ start, headings, blocks }, at) => {
     const end = groups[at + 1]?.start ?? markdown.length;
-    return { ...group, end, text: markdown.slice(group.start, end) };
+    return { start, end, headings, blocks, text: markdown.slice(start, end) };
   });
 }

@@ -35,7 +35,7 @@ const JOINER = /^(?:[-_./‐‑]|::)$/;
 const INVISIBLE = /\xad|\u200d|\u2060|\p{Variation_Selector}/gu;
 const ASCII = /^[\t\n -~]*$/;
 const PLAIN = /^[A-Za-z][a-z]*$/;
-const MOST_REMEMBERED = 100_000;
+const MOST_REMEMBERED = 50_000;
 
 interface Analysis {
   /** One for each word. */

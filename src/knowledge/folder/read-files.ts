@@ -20,12 +20,14 @@ async function readOne(root: string, file: FolderFile, signal?: AbortSignal): Pr
   try {
     const { markdown, title, unread } = await readContent(`${root}/${id}`, signal);
     const prepared = prepare({ id, version, markdown, title: file.title ?? title ?? path.posix.parse(id).name });
+    // Only research quotes by the block, and a search is quicker in a smaller index.
+    for (const passage of prepared.passages) passage.blocks = [];
     return { ...prepared, failure: unread };
   } catch (error) {
     signal?.throwIfAborted();
     // What the system refused may work next time. What a reader refused will not, until the file changes.
     const mayPass = error instanceof Error && codeOf(error.cause) !== undefined;
-    return { id, version: mayPass ? "" : version, title: "", passages: [], failure: messageOf(error) };
+    return { id, version: mayPass ? "" : version, title: "", passages: [], anchors: [], failure: messageOf(error) };
   }
 }
 

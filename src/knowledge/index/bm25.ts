@@ -1,8 +1,8 @@
-// BM25 over FTS5's postings. FTS5's own bm25() looks up each matching row's length and counts every term anew for each
-// query; scoring here is many times quicker, and the postings of the terms that recur stay in memory.
+// BM25 over the index's postings. Those of the terms that recur stay in memory.
 import { Best, type Scored } from "./best.ts";
 import type { Catalogue } from "./catalogue.ts";
 import type { IndexFile } from "./file.ts";
+import { FREQUENCY_BITS, readPostings } from "./postings.ts";
 
 // The customary constants.
 const K1 = 1.2;
@@ -10,9 +10,6 @@ const B = 0.75;
 /** A term in a title or heading counts as this many in the text, and earns a bonus that repetition cannot. */
 const HEADING_WEIGHT = 2;
 const HEADING_BONUS = 0.25;
-/** Marks a term as standing in a title or heading. */
-export const IN_HEADING = "^";
-const PAST_THE_END = 2 ** 30 - 1;
 const MOST_POSTINGS_KEPT = 4_000_000;
 
 interface Postings {
@@ -55,6 +52,7 @@ export class Bm25 {
   readonly #postings = new Map<string, Postings>();
   readonly #scores: Float32Array;
   readonly #lengths: Uint16Array;
+  readonly #segments: Uint32Array;
   readonly #meanLength: number;
   #kept = 0;
 
@@ -62,7 +60,7 @@ export class Bm25 {
     this.#file = file;
     this.#catalogue = catalogue;
     this.#scores = new Float32Array(catalogue.owners.length);
-    ({ byRow: this.#lengths, mean: this.#meanLength } = catalogue.lengths());
+    ({ lengths: this.#lengths, segments: this.#segments, meanLength: this.#meanLength } = catalogue.byRow());
   }
 
   /** How many passages hold the term. */
@@ -87,12 +85,12 @@ export class Bm25 {
       addTo(scores, this.#postingsOf(term), weight * this.rarity(term));
     }
     for (const term of required) {
-      let from = 0;
-      for (const row of this.#postingsOf(term).rows) {
-        scores.fill(0, from, row);
-        from = row + 1;
-      }
-      scores.fill(0, from);
+      const { rows } = this.#postingsOf(term);
+      const kept = Float32Array.from(rows, (row) => scores[row] as number);
+      scores.fill(0);
+      rows.forEach((row, at) => {
+        scores[row] = kept[at] as number;
+      });
     }
     return bestOf(scores, limit, accepts);
   }
@@ -111,33 +109,25 @@ export class Bm25 {
     return postings;
   }
 
-  /** One row for each time that the term occurs, in order, and then `PAST_THE_END`. */
-  #occurrences(term: string): number[] {
-    const { rows } = this.#file.sql("SELECT group_concat(doc) AS rows FROM occurrences WHERE term = ?").get(term);
-    return JSON.parse(rows ? `[${rows},${PAST_THE_END}]` : `[${PAST_THE_END}]`);
-  }
-
   #load(term: string): Postings {
-    const inText = this.#occurrences(term);
-    const inHeading = this.#occurrences(IN_HEADING + term);
-    const rows = new Int32Array(inText.length + inHeading.length);
+    const runs: [postings: Uint32Array, segment: number][] = [];
+    readPostings(this.#file, term, (postings, segment) => runs.push([postings, segment]));
+    const rows = new Int32Array(runs.reduce((total, [{ length }]) => total + length, 0));
     const impacts = new Float32Array(rows.length);
-    const count = this.#merge(inText, inHeading, rows, impacts);
-    return { rows: rows.slice(0, count), impacts: impacts.slice(0, count) };
-  }
-
-  #merge(inText: number[], inHeading: number[], rows: Int32Array, impacts: Float32Array): number {
-    for (let text = 0, heading = 0, count = 0; ; count++) {
-      const row = Math.min(inText[text] as number, inHeading[heading] as number);
-      if (row === PAST_THE_END) return count;
-      const from = text;
-      while (inText[text] === row) text++;
-      // A heading holds a term once at most.
-      const isHeaded = Number(inHeading[heading] === row);
-      heading += isHeaded;
-      rows[count] = row;
-      impacts[count] =
-        saturated((text - from) / this.dilution(row) + HEADING_WEIGHT * isHeaded) + HEADING_BONUS * isHeaded;
+    const segments = this.#segments;
+    let count = 0;
+    for (const [postings, segment] of runs) {
+      for (let at = 0; at < postings.length; at++) {
+        const posting = postings[at] as number;
+        const row = posting >>> (FREQUENCY_BITS + 1);
+        if (segments[row] !== segment) continue;
+        const frequency = (posting >>> 1) & (2 ** FREQUENCY_BITS - 1);
+        const isHeaded = posting & 1;
+        rows[count] = row;
+        impacts[count++] =
+          saturated(frequency / this.dilution(row) + HEADING_WEIGHT * isHeaded) + HEADING_BONUS * isHeaded;
+      }
     }
+    return count === rows.length ? { rows, impacts } : { rows: rows.slice(0, count), impacts: impacts.slice(0, count) };
   }
 }

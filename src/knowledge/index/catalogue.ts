@@ -12,6 +12,8 @@ export interface Entry {
   first: number;
   /** A character for each passage, from `lengthsText`. Text loads far sooner than a list of numbers. */
   lengths: string;
+  /** The one that holds its postings. */
+  segment: number;
 }
 
 export function lengthsText(words: number[]): string {
@@ -41,7 +43,7 @@ export class Catalogue {
       first = owner.first + owner.lengths.length;
       row = first - 1;
     }
-    // FTS5 writes out all that it has gathered whenever a row comes before the last.
+    // Smaller gaps before it are left for a later write, or each document would look through them all.
     this.#firstFree = first;
     return first;
   }
@@ -61,17 +63,19 @@ export class Catalogue {
     this.#firstFree = Math.min(this.#firstFree, first);
   }
 
-  /** Each row's length in words, and their mean. */
-  lengths(): { byRow: Uint16Array; mean: number } {
-    const byRow = new Uint16Array(this.owners.length);
+  /** Each row's length in words, and its segment, which is 0 for a free row. */
+  byRow(): { lengths: Uint16Array; segments: Uint32Array; meanLength: number } {
+    const lengths = new Uint16Array(this.owners.length);
+    const segments = new Uint32Array(this.owners.length);
     let total = 0;
-    for (const { first, lengths } of this.entries.values()) {
-      for (let at = 0; at < lengths.length; at++) {
-        const words = lengths.charCodeAt(at) - LEAST_CODE;
-        byRow[first + at] = words;
+    for (const entry of this.entries.values()) {
+      for (let at = 0; at < entry.lengths.length; at++) {
+        const words = entry.lengths.charCodeAt(at) - LEAST_CODE;
+        lengths[entry.first + at] = words;
+        segments[entry.first + at] = entry.segment;
         total += words;
       }
     }
-    return { byRow, mean: total / this.passages || 1 };
+    return { lengths, segments, meanLength: total / this.passages || 1 };
   }
 }

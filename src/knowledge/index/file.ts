@@ -6,26 +6,22 @@ import { type Database, formatVersion, openDatabase, resultCode, transaction } f
 import { readIfThere, writeFailure } from "../../core/stored.ts";
 
 /** The index is a cache: one of another version is built afresh. Raise this when passages, anchors or terms change. */
-const VERSION = 4;
+const VERSION = 5;
 /** Another process holds the lock for one batch at a time, but may win it many times in a row. */
 const WAIT_MS = 300_000;
 
-// FTS5 is given finished terms, so its tokenizer has only to split at spaces.
 const TABLES = `
   CREATE TABLE documents (
     id TEXT PRIMARY KEY, version TEXT NOT NULL, title TEXT NOT NULL, failure TEXT,
-    first INTEGER NOT NULL, lengths TEXT NOT NULL
+    first INTEGER NOT NULL, lengths TEXT NOT NULL, segment INTEGER NOT NULL
   ) WITHOUT ROWID;
   CREATE TABLE passages (
     rowid INTEGER PRIMARY KEY, anchor TEXT NOT NULL, start INTEGER NOT NULL, headings TEXT NOT NULL,
     blocks TEXT NOT NULL, text TEXT NOT NULL
   );
   CREATE INDEX passages_by_anchor ON passages (anchor);
-  CREATE VIRTUAL TABLE terms USING fts5 (
-    line, content = '', contentless_delete = 1, tokenize = "ascii tokenchars '+#^_'"
-  );
-  INSERT INTO terms (terms, rank) VALUES ('hashsize', 33554432), ('automerge', 8);
-  CREATE VIRTUAL TABLE occurrences USING fts5vocab (terms, instance);
+  CREATE TABLE segments (id INTEGER PRIMARY KEY, passages INTEGER NOT NULL, buckets INTEGER NOT NULL);
+  CREATE TABLE buckets (key INTEGER PRIMARY KEY, runs BLOB NOT NULL);
   CREATE TABLE vectors (key TEXT PRIMARY KEY, vector BLOB NOT NULL);
   CREATE TABLE embedded (rowid INTEGER PRIMARY KEY, key TEXT NOT NULL, signs BLOB NOT NULL);
   CREATE TABLE embedding (model TEXT NOT NULL, unrelated BLOB NOT NULL);

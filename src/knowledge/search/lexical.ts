@@ -20,8 +20,10 @@ function scanned(index: PassageIndex, [phrase = ""]: string[], accepts?: Accepts
   const words = wordsOf(unhyphened(phrase, " ")).slice(0, 20);
   const pattern = `%${(words.length > 0 ? words : [phrase.slice(0, 100)]).map((word) => word.replace(/[\\%_]/g, "\\$&")).join("%")}%`;
   const { rows } = index.file
-    .sql("SELECT json_group_array(rowid) AS rows FROM passages WHERE text LIKE ? ESCAPE '\\'")
-    .get(pattern);
+    .sql(
+      "SELECT json_group_array(rowid) AS rows FROM (SELECT rowid FROM passages WHERE text LIKE ? ESCAPE '\\' LIMIT ?)",
+    )
+    .get(pattern, accepts ? -1 : MOST_READ);
   return (JSON.parse(rows) as number[]).filter((row) => accepts?.(row) ?? true).map((row) => ({ row, score: 1 }));
 }
 
