@@ -3,14 +3,12 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import path from "node:path";
-import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { hasServers, query, startPostgres } from "../test/support/postgres.ts";
 import { cpuMs, ENV, NOVA, scratch } from "./command.ts";
+import { startScriptedModel } from "./scripted-model.ts";
 
 const [MODEL_MS, CONCURRENCY, WARM_UP_MS, TIMED_MS] = [200, 4, 8000, 15_000];
 /** The server's counts lag by up to 10 s. */
@@ -21,27 +19,9 @@ if (!hasServers) {
   process.exit();
 }
 
-const model = createServer(async (request, response) => {
-  const { messages } = (await json(request)) as { messages: { role: string }[] };
-  const call = { index: 0, id: "call", type: "function", function: { name: "note", arguments: '{"order":"A1"}' } };
-  const choice =
-    messages.at(-1)?.role === "tool"
-      ? { delta: { content: "Noted." }, finish_reason: "stop" }
-      : { delta: { tool_calls: [call] }, finish_reason: "tool_calls" };
-  await sleep(MODEL_MS);
-  response.setHeader("content-type", "text/event-stream");
-  response.end(`data: ${JSON.stringify({ choices: [choice] })}\n\ndata: [DONE]\n\n`);
-});
-await once(model.listen(0, "127.0.0.1"), "listening");
-
 const postgres = await startPostgres();
 const database = await postgres.database();
-const env = {
-  ...ENV,
-  NOVA_DATABASE_URL: database,
-  NOVA_MODEL: "openai-compatible:bench",
-  NOVA_BASE_URL: `http://127.0.0.1:${(model.address() as AddressInfo).port}/v1`,
-};
+const env = { ...ENV, ...(await startScriptedModel(() => "Noted.", MODEL_MS)), NOVA_DATABASE_URL: database };
 
 async function start(...args: string[]): Promise<{ child: ChildProcess; said: string }> {
   const child = spawn(process.execPath, [NOVA, ...args], { cwd: scratch, env, stdio: ["ignore", "ignore", "pipe"] });
@@ -62,7 +42,7 @@ async function runFor(ms: number): Promise<{ inTime: number; all: number }> {
   const counts = { inTime: 0, all: 0 };
   async function caller(): Promise<void> {
     while (performance.now() < end) {
-      const { isError, content } = await client.callTool({ name: "clerk", arguments: { input: "Note A1." } });
+      const { isError, content } = await client.callTool({ name: "clerk", arguments: { input: "Use note" } });
       if (isError || !JSON.stringify(content).includes("Noted.")) throw new Error(JSON.stringify(content));
       counts.all++;
       if (performance.now() <= end) counts.inTime++;

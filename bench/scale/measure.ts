@@ -27,9 +27,11 @@ interface Options {
   env?: Record<string, string>;
   /** The exit code that is expected. Any other ends the benchmark. */
   code?: number;
+  /** For stdin. */
+  input?: string;
 }
 
-function node(args: string[], { env, code = 0 }: Options): Promise<Used & { stdout: string }> {
+function node(args: string[], { env, code = 0, input }: Options): Promise<Used & { stdout: string }> {
   const flags = ["--require", path.join(import.meta.dirname, "..", "usage.cjs")];
   const options = { env: { ...ENV, ...env }, cwd: scratch, maxBuffer: 2 ** 30 };
   return new Promise((resolve, reject) => {
@@ -37,7 +39,7 @@ function node(args: string[], { env, code = 0 }: Options): Promise<Used & { stdo
       if (child.exitCode === code) resolve({ stdout, ...JSON.parse(/^USED (.*)/m.exec(stderr)?.[1] ?? "") });
       else reject(new Error(`${args.join(" ")}: exit ${child.exitCode}: ${stderr.slice(-2000)}`));
     });
-    child.stdin?.end();
+    child.stdin?.end(input);
   });
 }
 

@@ -41,9 +41,13 @@ interface Recall {
 
 /** How many of the oldest turns should go into the summary now. */
 function dueForSummary(turns: Turn<ModelMessage>[], { options, room }: Recall): number {
-  const sizes = turns.map(({ messages }) => ({ messages: messages.length, tokens: tokensOf(messages) }));
-  const after = (due: number, unit: "messages" | "tokens"): number =>
-    sizes.slice(due).reduce((total, size) => total + size[unit], 0);
+  // The sizes of the last turn, of the last two, and so on.
+  const left = [{ messages: 0, tokens: 0 }];
+  for (const { messages } of turns.toReversed()) {
+    const later = left.at(-1) ?? { messages: 0, tokens: 0 };
+    left.push({ messages: later.messages + messages.length, tokens: later.tokens + tokensOf(messages) });
+  }
+  const after = (due: number, unit: "messages" | "tokens"): number => left[turns.length - due]?.[unit] ?? 0;
   let due = 0;
   if (after(0, "messages") >= options.messages + options.refreshEvery) {
     while (due < turns.length && after(due + 1, "messages") >= options.messages) due += 1;

@@ -62,8 +62,8 @@ export class Conversations {
   /** Of those whose ids begin with `id`, the one that was added to last. */
   async latest({ owner = "", agent, id }: ConversationKey): Promise<string | undefined> {
     const [row] = await this.#sql.rows<{ id: string }>(
-      `SELECT id FROM turns JOIN conversations ON conversations.key = conversation
-       WHERE owner = $1 AND agent = $2 AND substr(id, 1, length($3)) = $3 ORDER BY seq DESC LIMIT 1`,
+      `SELECT id FROM conversations WHERE owner = $1 AND agent = $2 AND substr(id, 1, length($3)) = $3
+       ORDER BY updated_at DESC LIMIT 1`,
       ...[owner, agent, id],
     );
     return row?.id;
