@@ -30,6 +30,7 @@ export interface Requester {
 }
 
 const hasEnded = ({ run }: Served): boolean => run.outcome !== undefined && run.outcome.status !== "paused";
+const gistOf = ({ status }: Task): string => `${status?.state} ${status?.message?.messageId}`;
 const noPush = (): Promise<never> => Promise.reject(new PushNotificationNotSupportedError());
 const unsupported = (message: string) => (): Promise<never> => Promise.reject(new UnsupportedOperationError(message));
 
@@ -117,7 +118,7 @@ export class Handler implements A2ARequestHandler {
       const about = { taskId: task.id, contextId: task.contextId, metadata: undefined };
       for (const artifact of task.artifacts)
         yield { payload: { $case: "artifactUpdate", value: { ...about, artifact, append: false, lastChunk: true } } };
-      const isNews = served.run.outcome || task.status?.message?.messageId !== shown.status?.message?.messageId;
+      const isNews = served.run.outcome || gistOf(task) !== gistOf(shown);
       if (!isNews && Date.now() - shownAt < LONGEST_SILENCE_MS) continue;
       [shown, shownAt] = [task, Date.now()];
       yield { payload: { $case: "statusUpdate", value: { ...about, status: task.status } } };

@@ -55,10 +55,11 @@ function listedTool({ name, description, skills }: AgentCard): ListedTool {
   return {
     name: "ask",
     description: clip(
-      [`Asks the agent ${oneLine(name)}, and returns its answer.`, description, ...lines].join("\n"),
+      [`Use to ask the agent ${oneLine(name)}. Returns its answer.`, description, ...lines].join("\n"),
       LONGEST_TEXT,
     ),
     inputSchema: { type: "object", properties, required: ["input"] },
+    annotations: { readOnlyHint: false, destructiveHint: true, openWorldHint: true },
   };
 }
 
