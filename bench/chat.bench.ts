@@ -2,18 +2,23 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import Module from "node:module";
 import path from "node:path";
 import * as z from "zod";
+import { closeness } from "../src/agent/tool-meaning.ts";
 import { findTools } from "../src/agent/tool-search.ts";
 import { definitionsOf, Toolbox } from "../src/agent/toolbox.ts";
 import { loadSettings } from "../src/config/settings.ts";
+import { placesFor } from "../src/core/places.ts";
 import { type Context, tool } from "../src/core/tool.ts";
 import { connect } from "../src/host/connections/library.ts";
 import { Gate } from "../src/host/gate.ts";
+import { localEmbedder } from "../src/models/embeddings-local.ts";
 import { legalName } from "../src/models/schema-repair.ts";
 import { tokensOf } from "../src/models/tokens.ts";
 import { cpuMs, ENV, median, NOVA, scratch } from "./command.ts";
 
+const EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2";
 const PACKAGES = {
   github: "@modelcontextprotocol/server-github",
   gitlab: "@modelcontextprotocol/server-gitlab",
@@ -53,30 +58,42 @@ const connected = await connect(servers, { settings: where, onNotice: console.er
 const { tools } = connected;
 await connected.close();
 
-const tasks = readFileSync(path.join(import.meta.dirname, "chat", "tasks.tsv"), "utf8")
-  .split("\n")
-  .filter((line) => line && !line.startsWith("#"))
-  .map((line) => line.split("\t"))
-  .map(([right = "", task = ""]) => ({
-    task,
-    right: right.split(","),
-    found: findTools(tools, task, 5).map(({ name }) => name),
-  }));
-const isHit = ({ right, found }: (typeof tasks)[number]): boolean => found.some((name) => right.includes(name));
-for (const [half, parity] of [
-  ["tuning", 0],
-  ["held-out", 1],
-] as const) {
-  const those = tasks.filter((_, at) => at % 2 === parity);
+function tasksIn(file: string): { task: string; right: string[] }[] {
+  return readFileSync(path.join(import.meta.dirname, "chat", file), "utf8")
+    .split("\n")
+    .filter((line) => line && !line.startsWith("#"))
+    .map((line) => line.split("\t"))
+    .map(([right = "", task = ""]) => ({ task, right: right.split(",") }));
+}
+const tasks = tasksIn("tasks.tsv");
+const sets = {
+  "held-out": tasks.filter((_, at) => at % 2 === 1),
+  tuning: tasks.filter((_, at) => at % 2 === 0),
+  "harder tuning": tasksIn("tuning.tsv"),
+};
+
+// The optional package is installed beside the benchmarks, and not beside Nova.
+process.env.NODE_PATH = path.join(import.meta.dirname, "node_modules");
+(Module as unknown as { _initPaths(): void })._initPaths();
+const embedder = await localEmbedder(EMBEDDING_MODEL, placesFor(ENV));
+const found = (task: string, meaning?: number[]): string[] =>
+  findTools(tools, task, 5, meaning).map(({ name }) => name);
+for (const [label, set] of Object.entries(sets)) {
+  let [byWords, hybrid] = [0, 0];
+  for (const { task, right } of set) {
+    const isRight = (name: string): boolean => right.includes(name);
+    if (found(task).some(isRight)) byWords += 1;
+    if (found(task, await closeness(embedder, tools, task)).some(isRight)) hybrid += 1;
+  }
   console.log(
-    `The right tool is in the first five for ${those.filter(isHit).length} of ${those.length} ${half} tasks.`,
+    `Of ${set.length} ${label} tasks, the right tool is in the first five for ${byWords} by words, and ${hybrid} with ${EMBEDDING_MODEL}.`,
   );
 }
 
 const toolbox = new Toolbox({ tools: () => tools, emit() {} } as unknown as Context, "openai", 6000);
 const after = (found: string[]): number => tokensOf(toolbox.definitions(found.map(legalName), []));
 const whole = tokensOf(definitionsOf(tools, "openai").definitions);
-const loaded = Math.round(tasks.reduce((total, { found }) => total + after(found), 0) / tasks.length);
+const loaded = Math.round(tasks.reduce((total, { task }) => total + after(found(task)), 0) / tasks.length);
 console.log(
   `${tools.length} tools are ${whole} tokens. A request carries ${after([])}, and ${loaded} on average after a search.`,
 );

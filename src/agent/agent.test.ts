@@ -236,6 +236,25 @@ test("above the threshold, definitions are found by search and stay loaded", asy
   expect(resultsOf(requests[2])[1]).toBe("rain");
 });
 
+test("more tools than a request may hold are found by search, and by meaning with an embedding model", async () => {
+  const embedded = [];
+  const site = await startSite(({ body }) => {
+    const { input } = JSON.parse(body);
+    embedded.push(...input);
+    return { json: { data: input.map((text) => ({ embedding: /umbrella|forecast/.test(text) ? [1, 0] : [0, 1] })) } };
+  });
+  const model = await startChatModel((request) => resultsOf(request)[0] ?? [["search_tools", { query: "umbrella" }]]);
+  const tools = [...Array(128).keys(), "forecast"].map((name) => toolOf(`get_${name}`, () => ""));
+  async function found(embeddingModel) {
+    const providers = { ...model.config.providers, ollama: { url: site.url } };
+    const options = optionsFor({ ...model.config, providers, embeddingModel, toolSearchTokens: 100_000 });
+    return (await agent({ name: "a", tools }).run("Go", options)).text;
+  }
+  expect([await found("none"), await found("misnamed")]).toEqual(Array(2).fill("No tool fits. Try other words."));
+  for (const _ of [1, 2]) expect(await found("ollama:e")).toMatch(/^You can now call:\n- get_forecast/);
+  expect(embedded).toHaveLength(tools.length + 2);
+});
+
 test.each([
   ["the same call over and over", () => 0, {}, "keeps repeating", 3],
   ["steps", (step) => step, { maxSteps: 4 }, "after 4 steps", 4],

@@ -25,6 +25,7 @@ const SYNONYMS = [
   "image screenshot: picture photo",
 ].map((line) => line.split(": ").map(queryTermsWithStopWords) as [string[], string[]]);
 const SYNONYM_WEIGHT = 0.4;
+const MEANING_WEIGHT = 0.7;
 
 function queryTermsWithStopWords(text: string): string[] {
   return text.split(/[^\p{L}\p{N}]+/u).map((word) => queryTerms(word)[0] ?? word.toLowerCase());
@@ -49,8 +50,8 @@ function textOf({ description, input }: Declaration): string {
   return [description, ...parameters].join(" ").replace(/\s+/g, " ").slice(0, 2000);
 }
 
-/** The tools that best fit a few words, best first. Any that the words name come before the rest. */
-export function findTools(tools: Declaration[], query: string, limit: number): Declaration[] {
+/** One BM25 score for each tool, in order. */
+function wordScores(tools: Declaration[], query: string): number[] {
   const index = new PassageIndex(":memory:");
   try {
     const documents = tools.map((tool) => ({
@@ -60,20 +61,42 @@ export function findTools(tools: Declaration[], query: string, limit: number): D
       markdown: textOf(tool) || tool.name,
     }));
     syncIndex(index, documents);
-    const words = query.split(/[\s,]+/);
-    const named = tools.filter(
-      ({ name, remote }) =>
-        words.includes(name) ||
-        [query.trim(), ...words.filter((word) => /[_-]/.test(word))].includes(remote?.tool ?? ""),
+    const ranked = index.read(() =>
+      index.bm25
+        .rank(weightsFor(query), tools.length)
+        .map(({ row, score }) => [index.passage(row).document, score] as const),
     );
-    const ids = index.read(() =>
-      index.bm25.rank(weightsFor(query), limit).map(({ row }) => index.passage(row).document),
-    );
-    return [...new Set([...named, ...ids.flatMap((id) => tools.find(({ name }) => name === id) ?? [])])].slice(
-      0,
-      limit,
-    );
+    const best = new Map(ranked.toReversed());
+    return tools.map(({ name }) => best.get(name) ?? 0);
   } finally {
     index.close();
   }
+}
+
+/** From 0 for the least to 1 for the most. */
+function scaled(scores: number[], least: number): number[] {
+  const range = Math.max(...scores) - least || 1;
+  return scores.map((score) => (score - least) / range);
+}
+
+/**
+ * The tools that best fit a few words, best first. Any that the words name come before the rest. `closeness` is that of
+ * each tool in meaning.
+ */
+export function findTools(tools: Declaration[], query: string, limit: number, closeness: number[] = []): Declaration[] {
+  const words = query.split(/[\s,]+/);
+  const named = tools.filter(
+    ({ name, remote }) =>
+      words.includes(name) || [query.trim(), ...words.filter((word) => /[_-]/.test(word))].includes(remote?.tool ?? ""),
+  );
+  const byWords = scaled(wordScores(tools, query), 0);
+  const byMeaning = scaled(closeness, Math.min(...closeness));
+  const ranked = tools
+    .map((tool, at) => ({
+      tool,
+      score: (1 - MEANING_WEIGHT) * (byWords[at] ?? 0) + MEANING_WEIGHT * (byMeaning[at] ?? 0),
+    }))
+    .filter(({ score }) => score > 0)
+    .sort((one, other) => other.score - one.score);
+  return [...new Set([...named, ...ranked.map(({ tool }) => tool)])].slice(0, limit);
 }

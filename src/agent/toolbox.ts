@@ -1,17 +1,24 @@
 // What the model is told of its tools. The list changes as seldom as it can, and only at its end, for prompt caching.
 
 import * as z from "zod";
+import { NovaError } from "../core/errors.ts";
 import { jsonSchemaOf } from "../core/schema.ts";
 import { clip, count, oneLine } from "../core/text.ts";
 import type { Context, Declaration, Tool } from "../core/tool.ts";
+import { insideOf } from "../host/context.ts";
 import type { Definition } from "../models/converse.ts";
+import { openEmbedder } from "../models/embeddings.ts";
 import type { ModelProvider } from "../models/providers.ts";
 import { legalName, repairSchema } from "../models/schema-repair.ts";
 import { tokensOf } from "../models/tokens.ts";
 
 export const DEFAULT_TOOL_SEARCH_TOKENS = 6000;
 export const SEARCH_TOOL = "search_tools";
+/** OpenAI refuses a request with more, however small they are. */
+const MOST_TOOLS = 128;
 const FOUND_AT_ONCE = 5;
+/** A local embedding model may have to be downloaded first. */
+const SEARCH_MS = 10 * 60_000;
 /** When more have been found, the oldest leave the request again. */
 const MOST_LOADED = 15;
 /** The share of the definitions' size that the list of their names may take. */
@@ -43,15 +50,31 @@ function overview(tools: Declaration[], tokens: number): string {
     : [...byServer].map(([server, { length }]) => `${server} (${length})`).join(", ");
 }
 
+/** Nothing where there is no embedding model or it fails, as words alone still find most tools. */
+async function meaningOf(tools: Declaration[], query: string, context: Context): Promise<number[] | undefined> {
+  const { settings } = insideOf(context);
+  const { embeddingModel = "none" } = settings;
+  if (embeddingModel === "none" || !query.trim()) return undefined;
+  try {
+    const { closeness } = await import("./tool-meaning.ts");
+    return await closeness(await openEmbedder(embeddingModel, settings), tools, query, context.signal);
+  } catch (error) {
+    if (!(error instanceof NovaError)) throw error;
+    context.emit({ type: "notice", message: `Tools were searched by words alone. ${error.message}` });
+    return undefined;
+  }
+}
+
 function searchTool(tools: Declaration[], tokens: number): Tool<{ query: string }, string> {
   return {
     name: SEARCH_TOOL,
     description: `Use when no tool that you have fits. Finds the best ${FOUND_AT_ONCE} among ${count(tools.length, "tool")}, and makes them callable. Changes nothing. They are on:\n${overview(tools, tokens * NAMES_SHARE)}`,
     input: z.object({ query: z.string().describe("What the tool should do, in a few words, or its name.") }),
     effects: "read",
-    async handle({ query }) {
+    timeoutMs: SEARCH_MS,
+    async handle({ query }, context) {
       const { findTools } = await import("./tool-search.ts");
-      const lines = findTools(tools, query, FOUND_AT_ONCE).map(
+      const lines = findTools(tools, query, FOUND_AT_ONCE, await meaningOf(tools, query, context)).map(
         ({ name, description }) => `- ${legalName(name)}: ${clip(oneLine(description), 100)}`,
       );
       return lines.length > 0 ? `You can now call:\n${lines.join("\n")}` : "No tool fits. Try other words.";
@@ -86,7 +109,7 @@ export class Toolbox {
     const tokens = tokensOf(definitions);
     const defined = new Map(definitions.map((definition) => [definition.name, definition]));
     const search =
-      tokens > this.#threshold
+      tokens > this.#threshold || definitions.length + extras.length > MOST_TOOLS
         ? [
             searchTool(
               tools.filter(({ name }) => defined.has(legalName(name))),

@@ -61,8 +61,14 @@ async function load(model: string, places: Places): Promise<Extractor> {
   }
 }
 
+/** A process holds each model once, however many folders and agents use it. */
+const loaded = new Map<string, Promise<Extractor>>();
+
 export async function localEmbedder(model: string, places: Places): Promise<Embedder> {
-  const extract = await load(model, places);
+  const loading = loaded.get(model) ?? load(model, places);
+  loaded.set(model, loading);
+  loading.catch(() => loaded.delete(model));
+  const extract = await loading;
   const habits = HABITS.find(([family]) => family.test(model))?.[1] ?? {};
   return {
     name: model,
