@@ -111,6 +111,26 @@ async function callAsOldTask(
   }
 }
 
+const PAGES_FIRST = z.object({
+  code: z.literal(-32042),
+  data: z.object({ elicitations: z.array(z.object({ url: z.string(), message: z.string() })).min(1) }),
+});
+
+/** Under revision 2025-11-25 a server may refuse a call until the user has been to some pages, and then take it again. */
+async function afterPages<T>(server: string, context: Context, send: () => Promise<T>): Promise<T> {
+  try {
+    return await send();
+  } catch (error) {
+    const pages = PAGES_FIRST.safeParse(error).data?.data.elicitations;
+    if (!pages) throw error;
+    for (const { url, message } of pages) {
+      const answer = await context.elicit({ server, question: message, url });
+      if (!answer?.approved) throw new NovaError(`the user must first visit a page, and has not. ${message}`);
+    }
+    return send();
+  }
+}
+
 export async function callTool(
   session: Session,
   server: string,
@@ -134,6 +154,8 @@ export async function callTool(
     },
   };
   if (tool.execution?.taskSupport === "required") return callAsOldTask(session, params, options, context);
-  const reply = await session.authorised(() => session.tasks.callTool(params, options));
+  const reply = await afterPages(server, context, () =>
+    session.authorised(() => session.tasks.callTool(params, options)),
+  );
   return reply.kind === "result" ? reply.result : followTask(session, server, reply.task.taskId, context);
 }

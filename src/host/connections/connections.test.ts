@@ -307,3 +307,19 @@ test("OAuth works by pasting the address where there is no browser, and the toke
   expect(await (await connected(servers, { work, signIn: pasting() })).said("hello")).toBe("hello");
   expect(await (await connected(servers, { work })).said("hello")).toBe("hello");
 });
+
+test("a refusal gives its status, a stream that ends early fails at once, and a page that is required is shown", async () => {
+  const replies = [];
+  const site = await oldHttpServer(({ body }) => body.includes("tools/call") && replies.shift()?.(JSON.parse(body).id));
+  const { said } = await connected({ old: { url: `${site.url}/mcp` } });
+  replies.push(() => ({ status: 429, body: "" }));
+  expect(await said("old__hello")).toBe("failed: old: HTTP 429.");
+  replies.push(() => ({ type: "text/event-stream", body: ": working\n\n" }));
+  expect(await said("old__hello")).toMatch(/ended before the result came. The call may have run/);
+
+  const page = { mode: "url", elicitationId: "1", url: `${site.url}/pay`, message: "Pay first." };
+  const error = { code: -32042, message: "More is needed.", data: { elicitations: [page] } };
+  replies.push(...Array(2).fill((id) => ({ json: { jsonrpc: "2.0", id, error } })));
+  expect(await said("old__hello")).toMatch(/must first visit a page.*Pay first/);
+  expect(await said("old__hello", {}, { decide: async ({ url }) => ({ approved: url === page.url }) })).toBe("hello");
+});

@@ -7,8 +7,6 @@ import {
   type ElicitResult,
   SdkError,
   SdkErrorCode,
-  SSEClientTransport,
-  StreamableHTTPClientTransport,
   type Transport,
 } from "@modelcontextprotocol/client";
 import { TasksClientExtension } from "@modelcontextprotocol/client/ext/tasks";
@@ -18,6 +16,7 @@ import { codeOf, messageOf, NovaError } from "../../core/errors.ts";
 import type { Places } from "../../core/places.ts";
 import { clip, oneLine, slug } from "../../core/text.ts";
 import { VERSION } from "../../core/version.ts";
+import type { HttpTransport } from "./http.ts";
 import type { OAuthLogin, SignIn } from "./oauth.ts";
 import { type Trace, traced, withoutSecrets } from "./trace.ts";
 
@@ -51,8 +50,6 @@ export interface Session {
   explain(error: unknown): NovaError;
 }
 
-type HttpTransport = StreamableHTTPClientTransport | SSEClientTransport;
-
 function clientFor(
   { onListChanged, elicit }: SessionOptions,
   probeMs: number,
@@ -85,6 +82,7 @@ export function explained(error: unknown, target: Target, transport?: Transport)
   let cause = error;
   while (cause instanceof Error && cause.cause) cause = cause.cause;
   let reason = messageOf(error).replace("fetch failed", messageOf(cause));
+  if (statusOf(error)) reason = reason.replace(/^Error POSTing to endpoint:/, `HTTP ${statusOf(error)}.`);
   reason = clip(oneLine(withoutSecrets(reason, target)), 300);
   if (isTimeout(error)) reason = "it did not answer in time.";
   else if (url && /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN)$/.test(codeOf(cause) ?? ""))
@@ -127,8 +125,10 @@ export async function openSession(target: Target, options: SessionOptions): Prom
         target,
         path.join(places.cache, "logs", `${slug(name)}.log`),
       );
-    const Kind = kind === "sse" ? SSEClientTransport : StreamableHTTPClientTransport;
-    return new Kind(new URL(target.url), { authProvider: login, requestInit: { headers: target.headers } });
+    return (await import("./http.ts")).httpTransport(target.url, kind, {
+      authProvider: login,
+      requestInit: { headers: target.headers },
+    });
   }
 
   async function connect(era: "auto" | "legacy", kind?: "sse"): Promise<Pick<Session, "client" | "tasks">> {

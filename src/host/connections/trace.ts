@@ -69,6 +69,14 @@ export function redacted(message: unknown, config: ServerConfig): string {
   });
 }
 
+const seen = new WeakSet<JSONRPCMessage>();
+
+/** For a message that Nova makes in a server's stead. */
+export function untraced(message: JSONRPCMessage): JSONRPCMessage {
+  seen.add(message);
+  return message;
+}
+
 export function traced<T extends Transport>(transport: T, server: string, config: ServerConfig, trace: Trace): T {
   const send = transport.send.bind(transport);
   transport.send = (message, options) => {
@@ -76,7 +84,6 @@ export function traced<T extends Transport>(transport: T, server: string, config
     return send(message, options);
   };
   // The SDK sets its handler later, more than once, and may call the one that it replaces.
-  const seen = new WeakSet<JSONRPCMessage>();
   let handler: Transport["onmessage"];
   function watch(next: Transport["onmessage"]): void {
     handler =
