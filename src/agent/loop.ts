@@ -162,6 +162,7 @@ class Turn {
     };
     const reply = await converse(this.#model, conversation, silently ? () => {} : show, signal);
     emit({ type: "usage", spending: reply.spending });
+    if (reply.fault) throw new NovaError(`${this.#model.endpoint.id}: ${reply.fault}`);
     return reply;
   }
 
@@ -196,6 +197,7 @@ class Turn {
   async #finalAnswer({ text, isCut }: Reply): Promise<{ value: unknown } | undefined> {
     this.#memory.save(this.#messages);
     if (isCut) this.#context.emit({ type: "notice", message: "The reply was cut off at the limit on its length." });
+    if (!text.trim()) this.#context.emit({ type: "notice", message: "The model's reply was empty." });
     if (!this.#answerTool) return { value: text };
     const answer = await parseAnswer(this.#answerTool, text);
     const reminder = `Give your answer by calling ${this.#answerTool.name}.`;

@@ -20,7 +20,7 @@ export class NoFormatError extends NovaError {
 }
 
 const TOO_LONG =
-  /too (large|long)|context[ _](length|window|size)|maximum (context|number of tokens)|token count.*exceeds/i;
+  /too (large|long)|context[ _](length|window|size|limit)|maximum (context|number of tokens)|token count.*exceeds/i;
 const WRONG_KEY = /api[ _-]?key.*(invalid|not valid|expired)|(invalid|incorrect).*api[ _-]?key/i;
 const NO_SUCH_MODEL = /model.*(not[ _]found|not exist|deprecated|retired|decommissioned|no longer)|not a valid model/i;
 
@@ -39,7 +39,7 @@ export function explain(thrown: unknown, { id, provider, key }: Endpoint): NovaE
       `${id}: the key was refused (HTTP ${statusCode}). Check ${PROVIDERS[provider].keys[0]}.`,
     );
   }
-  if (statusCode === 402 || statusCode === 403)
+  if (statusCode === 402 || statusCode === 403 || /credit balance is too low/i.test(said))
     return new UnusableModelError(`${id}: this key may not use the model (${detail}).`);
   if (statusCode === 404 || statusCode === 410 || (statusCode === 400 && NO_SUCH_MODEL.test(said))) {
     return new UnusableModelError(

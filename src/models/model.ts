@@ -20,7 +20,7 @@ import { chargeFor, costOf, type Tokens } from "./price.ts";
 import { type Endpoint, endpointOf, PROVIDERS } from "./providers.ts";
 
 /** The SDK waits as `Retry-After` says, up to a minute, and otherwise 2, 4, 8 and 16 s. */
-const RETRIES = 4;
+export const RETRIES = 4;
 /** Thinking is paid for as output, and counts against the limit on it. */
 const THINKING_TOKENS = { none: 0, minimal: 1000, low: 3000, medium: 8000, high: 24_000 };
 /** Tokenizers differ from the estimate. */
@@ -63,7 +63,7 @@ function messagesOf({ turns, video }: Request): ModelMessage[] {
 export type SdkModel = Exclude<LanguageModel, string>;
 
 /** What every call to the SDK is given. */
-type CallOptions = Pick<
+export type CallOptions = Pick<
   Parameters<typeof generateText>[0],
   "reasoning" | "providerOptions" | "maxOutputTokens" | "maxRetries" | "abortSignal"
 > & { model: SdkModel };
@@ -183,6 +183,7 @@ export class Model {
           input: usage.inputTokens || estimate,
           output,
           cached: usage.inputTokenDetails.cacheReadTokens,
+          stored: usage.inputTokenDetails.cacheWriteTokens,
         }),
       };
     };
@@ -209,7 +210,8 @@ export class Model {
       model: this.#object ?? (await connect(this.endpoint)).languageModel(name),
       reasoning,
       providerOptions: {
-        openai: { store: false, ...(thinking && { reasoningSummary: "auto" }) },
+        // Unless told not to, the SDK asks for a summary of the thinking, which OpenAI refuses to unverified accounts.
+        openai: { store: false, reasoningSummary: thinking ? "auto" : null },
         google: {
           ...(video && { mediaResolution: "MEDIA_RESOLUTION_LOW" }),
           ...(thinking && { thinkingConfig: { includeThoughts: true } }),

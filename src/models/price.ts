@@ -7,6 +7,8 @@ export interface Tokens {
   output: number;
   /** The part of the input that came from the provider's cache. */
   cached?: number;
+  /** The part that was written to that cache, for which Anthropic charges more. */
+  stored?: number;
 }
 
 /** What an unknown price counts as against the budget, in dollars for a million tokens: that of a large model. */
@@ -21,7 +23,14 @@ export function costOf(settings: Settings, { id, provider, name, url }: Endpoint
   const configured = settings.prices?.[id];
   if (configured) return at(configured, tokens);
   if (provider === "ollama") return 0;
-  const usage = { input_tokens: tokens.input, output_tokens: tokens.output, cache_read_tokens: tokens.cached };
+  const { input, output, cached = 0, stored = 0 } = tokens;
+  // The library throws where the parts are more than the whole, as with a gateway that counts them apart.
+  const usage = {
+    input_tokens: cached + stored > input ? input + cached + stored : input,
+    output_tokens: output,
+    cache_read_tokens: cached,
+    cache_write_tokens: stored,
+  };
   return calcPrice(usage, name, provider === "openai-compatible" ? { providerApiUrl: url } : { providerId: provider })
     ?.total_price;
 }

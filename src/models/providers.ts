@@ -36,8 +36,9 @@ async function compatible(connection: Connection): Promise<ProviderV4> {
   });
 }
 
-/** `OLLAMA_HOST` may leave out the scheme and the port. */
-function ollamaUrl(host = "127.0.0.1"): string {
+/** `OLLAMA_HOST` may leave out the scheme, the host or the port. */
+function ollamaUrl(given = ""): string {
+  const host = given.trim().replace(/^(?=:|$)/, "127.0.0.1");
   return `${host.includes("://") ? host.replace(/\/$/, "") : `http://${/:\d+$/.test(host) ? host : `${host}:11434`}`}/v1`;
 }
 

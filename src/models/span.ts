@@ -7,7 +7,7 @@ import type { Plan } from "./model.ts";
 import { costOf } from "./price.ts";
 import type { Endpoint } from "./providers.ts";
 
-type Said = { text: string; usage: LanguageModelUsage } & Partial<Pick<Reply, "message" | "calls" | "isCut">>;
+type Said = { text: string; usage: LanguageModelUsage } & Partial<Pick<Reply, "message" | "calls" | "isCut" | "fault">>;
 
 function modelSpan(operation: "chat" | "embeddings", { id, name, url }: Endpoint): SpanStart {
   const [provider] = id.split(":", 1);
@@ -56,7 +56,8 @@ function partsOf({ content }: ModelMessage): object[] {
   });
 }
 
-function finishReasonOf({ isCut, calls = [] }: Said): string {
+function finishReasonOf({ isCut, fault, calls = [] }: Said): string {
+  if (fault) return "error";
   if (isCut) return "length";
   return calls.length > 0 ? "tool_call" : "stop";
 }
@@ -81,15 +82,15 @@ export function traced<Options extends { maxOutputTokens?: number }, T extends S
       }));
       const said = await send(options);
       const { inputTokens: input, outputTokens: output, inputTokenDetails, outputTokenDetails } = said.usage;
-      const cached = inputTokenDetails.cacheReadTokens;
+      const { cacheReadTokens: cached, cacheWriteTokens: stored } = inputTokenDetails;
       span.set({
         "gen_ai.response.finish_reasons": [finishReasonOf(said)],
         "gen_ai.usage.input_tokens": input,
         "gen_ai.usage.output_tokens": output,
         "gen_ai.usage.cache_read.input_tokens": cached,
-        "gen_ai.usage.cache_creation.input_tokens": inputTokenDetails.cacheWriteTokens,
+        "gen_ai.usage.cache_creation.input_tokens": stored,
         "gen_ai.usage.reasoning.output_tokens": outputTokenDetails.reasoningTokens,
-        "nova.cost_usd": input && output ? costOf(settings, endpoint, { input, output, cached }) : undefined,
+        "nova.cost_usd": input && output ? costOf(settings, endpoint, { input, output, cached, stored }) : undefined,
       });
       span.content(() => {
         const parts = partsOf(said.message ?? { role: "assistant", content: said.text });
