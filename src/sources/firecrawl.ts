@@ -23,8 +23,17 @@ export async function renderPage(client: Client, url: string, signal?: AbortSign
   const key = settings.services.firecrawl?.url ? keyOf(settings, "firecrawl") : requireKey(settings, "firecrawl");
   const reply = await callService(client, "firecrawl", {
     path: "/v2/scrape",
-    // The other proxies exist to get round blocks.
-    json: { url, formats: ["rawHtml"], proxy: "basic", skipTlsVerification: false, timeout: RENDER_MS },
+    json: {
+      url,
+      formats: ["rawHtml"],
+      // The other proxies exist to get round blocks.
+      proxy: "basic",
+      skipTlsVerification: false,
+      // By default it may answer with an older copy, and keeps this one for others.
+      maxAge: 0,
+      storeInCache: false,
+      timeout: RENDER_MS,
+    },
     credentials: bearer(key),
     silenceMs: RENDER_MS + 5000,
     signal,

@@ -3,7 +3,8 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { sha256 } from "../core/text.ts";
-import { isPrivatePath, listFiles, readFile } from "./local.ts";
+import { listFiles, readFile } from "./local.ts";
+import { isPrivatePath } from "./private-files.ts";
 
 /** A root with these files and links, beside a file `outside.md`. */
 function folder(files, links = {}) {

@@ -8,8 +8,6 @@ import { isGenerated, isReadable } from "./readers/extensions.ts";
 import { MAX_BYTES, MEGABYTE } from "./readers/input.ts";
 import { stamp } from "./stamp.ts";
 
-export { isPrivatePath };
-
 const INSTALLED_FOLDERS = new Set(["node_modules", "__pycache__"]);
 export const PRIVATE = "dotfiles and key files are never read. If it holds no secret, copy it under another name.";
 

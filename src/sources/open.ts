@@ -41,19 +41,17 @@ export class Sources {
     admit(options.signal);
     const url = parseUrl(origin);
     if (!url) throw new NovaError("it is no valid address. Write it in full, beginning with https://.");
-    const site = classify(origin);
+    const site = classify(url);
     if (site === "youtube") return this.#readVideo(origin, url, options);
 
     const client = await this.#connect();
     const paper = arxivPaper(url);
     if (paper) return (await import("./arxiv.ts")).readPaper(client, origin, paper, options);
-    if (site === "github") {
-      const { GitHub } = await import("./github/read.ts");
-      this.#github ??= new GitHub(client);
-      const link = parseLink(url);
-      if (link) return this.#github.read(origin, link, options);
-    }
-    return this.#readPage(client, origin, url, options);
+    const link = site === "github" && parseLink(url);
+    if (!link) return this.#readPage(client, origin, url, options);
+    const { GitHub } = await import("./github/read.ts");
+    this.#github ??= new GitHub(client);
+    return this.#github.read(origin, link, options);
   }
 
   async search(provider: Provider, query: string, options: SearchOptions = {}): Promise<SearchReply> {

@@ -108,7 +108,11 @@ describe("Firecrawl", () => {
     expect(service.requests).toHaveLength(10);
     expect(service.mostAtOnce).toBeLessThanOrEqual(2);
     expect(service.requests[0].headers.authorization).toBe("Bearer fc-key");
-    expect(JSON.parse(service.requests[0].body).url).toBe(`${site.url}/app`);
+    expect(JSON.parse(service.requests[0].body)).toMatchObject({
+      url: `${site.url}/app`,
+      maxAge: 0,
+      storeInCache: false,
+    });
   });
 
   test("fails a page whose own status is an error", async () => {

@@ -3,7 +3,7 @@ import { NovaError } from "../core/errors.ts";
 import { convert } from "./convert.ts";
 import type { Content, Document } from "./document.ts";
 import { NeedsJavaScriptError } from "./html/read.ts";
-import { isPublicHost } from "./net/address.ts";
+import { standingOf } from "./net/address.ts";
 import { type Client, type Reply, type Request, validatorsOf } from "./net/client.ts";
 import { SAVE_A_COPY, statusFailure } from "./net/failures.ts";
 import { unescaped } from "./reference.ts";
@@ -29,7 +29,7 @@ export async function readPage(client: Client, origin: string, request: Request)
     if (!(error instanceof NeedsJavaScriptError)) throw error;
     if (!client.settings.firecrawl) throw new NeedsJavaScriptError(NEEDS_JAVASCRIPT, { cause: error });
     // A private page's address stays off the hosted service, which could not reach it anyway.
-    if (!client.settings.services.firecrawl?.url && !(await isPublicHost(reply.url))) throw error;
+    if (!client.settings.services.firecrawl?.url && (await standingOf(reply.url)) !== "public") throw error;
     const { renderPage } = await import("./firecrawl.ts");
     // No validators: the shell stays the same when what it shows changes.
     return stamp(await renderPage(client, url, request.signal), { origin, url });

@@ -32,8 +32,8 @@ export function unescaped(text: string): string {
   }
 }
 
-export function classify(address: string): "github" | "youtube" | "web" {
-  const url = parseUrl(address);
+export function classify(address: string | URL): "github" | "youtube" | "web" {
+  const url = address instanceof URL ? address : parseUrl(address);
   if (!url) return "web";
   if (GITHUB_HOSTS.has(siteOf(url))) return "github";
   return YOUTUBE_HOST.test(siteOf(url)) ? "youtube" : "web";

@@ -75,9 +75,10 @@ async function readCaptions(settings: Settings, url: string, signal?: AbortSigna
   }
 }
 
-/** As it need not fetch the video, yt-dlp only warns when one is private, removed or behind a bot check. */
+/** As it need not fetch the video, yt-dlp only warns when one is private, removed or behind a bot check.
+ * Its warning about a JavaScript runtime is no reason: that is for the video's own formats. */
 function noCaptions(warnings: string): NovaError {
-  const said = [...warnings.matchAll(/^WARNING: \[youtube\] (.*)/gm)].at(-1)?.[1];
+  const said = [...warnings.matchAll(/^WARNING: \[youtube\] (?!No supported JavaScript runtime)(.*)/gm)].at(-1)?.[1];
   const why = said ? ` (${clip(cleanLine(said), MAX_DETAIL)})` : "";
   return new NovaError(`yt-dlp found no captions${why}. Use a Gemini model, or ${OWN_FILE}.`);
 }

@@ -33,6 +33,17 @@ function nameOf(written: string): Name {
   return first && last ? { family: last, given: first.trim() } : { literal: written };
 }
 
+/** A comma parts two people where each side is a whole name, and otherwise a family name from a given one. */
+function namesIn(authors: string): Name[] {
+  return authors.split(/; ?/).flatMap((part) => {
+    const pieces = part.split(/,? (?:and|&) |, /);
+    const names = pieces.map(nameOf);
+    const isList =
+      names.every((name) => "family" in name) || (pieces.length > 2 && names.some((name) => "family" in name));
+    return isList ? names : nameOf(part);
+  });
+}
+
 const dateOf = (iso: string): CslDate => ({ "date-parts": [iso.slice(0, 10).split("-").map(Number)] });
 
 export function cslItems(sources: StoredSource[]): CslItem[] {
@@ -42,7 +53,7 @@ export function cslItems(sources: StoredSource[]): CslItem[] {
     const { kind, title = origin, date, fetchedAt } = document;
     const url = /^https?:/i.test(origin) ? parseUrl(origin) : undefined;
     const paper = url && arxivPaper(url);
-    const author = document.author?.split(/; ?/).map(nameOf);
+    const author = document.author ? namesIn(document.author) : undefined;
     const [first] = author ?? [];
     const words = [
       first && ("family" in first ? first.family : first.literal),

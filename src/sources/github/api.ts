@@ -14,6 +14,11 @@ export const HOSTS = {
 
 const API_HEADERS = { accept: "application/vnd.github+json", "x-github-api-version": "2022-11-28" };
 
+/** A secondary rate limit may come with no header, and GitHub then asks for a minute's wait. */
+function retryAfter({ bytes }: Reply): number | undefined {
+  return bytes.includes("secondary rate limit") ? 60 : undefined;
+}
+
 export function tokenOf(client: Client): string | undefined {
   return keyOf(client.settings, "github");
 }
@@ -22,7 +27,13 @@ export async function ask(client: Client, host: keyof typeof HOSTS, request: Ser
   const token = tokenOf(client);
   const headers = host === "api" ? API_HEADERS : {};
   try {
-    return await callService(client, "github", { base: HOSTS[host], headers, credentials: bearer(token), ...request });
+    return await callService(client, "github", {
+      base: HOSTS[host],
+      headers,
+      credentials: bearer(token),
+      retryAfter,
+      ...request,
+    });
   } catch (error) {
     if (error instanceof RateLimitError && !token) error.message += " For a higher limit, set GITHUB_TOKEN.";
     throw error;

@@ -218,3 +218,10 @@ test("a gist has its files, whole, and its comments", async () => {
   expect(document.title).toBe("Snippets");
   expect(document.markdown).toMatch(/# a\.py\n\n```python\nprint\(1\).*and the end\..*# bo\n\nThanks\./s);
 });
+
+test("a secondary rate limit with no header is waited out, and not taken for a bad token", async () => {
+  const site = await startSite(() => ({ status: 403, json: { message: "You have exceeded a secondary rate limit." } }));
+  const sources = testSources({ services: { github: { url: site.url } } });
+  await expect(sources.read(`${KETTLE}/issues/1`, { signal: AbortSignal.timeout(1500) })).rejects.toThrow("timeout");
+  expect(site.requests).toHaveLength(1);
+});

@@ -26,8 +26,13 @@ export function hostOf(url: URL): string {
   return url.hostname.replace(/^\[|\]$/g, "");
 }
 
-export function isPublicHost(url: URL): Promise<boolean> {
-  return new Promise((resolve) => lookupPublic(hostOf(url), {}, (error) => resolve(!error)));
+/** What this machine's resolver says of a host. */
+export function standingOf(url: URL): Promise<"public" | "private" | "unknown"> {
+  return new Promise((resolve) =>
+    lookupPublic(hostOf(url), {}, (error) =>
+      resolve(error ? (error instanceof PrivateAddressError ? "private" : "unknown") : "public"),
+    ),
+  );
 }
 
 export function portOf(url: URL): string {

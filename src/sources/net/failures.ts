@@ -20,7 +20,11 @@ export class DroppedError extends NovaError {
 }
 
 /** Puts a failure of the network into the user's words. */
-export function explain(error: unknown, { url, silenceMs }: { url: URL; silenceMs: number }): NovaError {
+export function explain(
+  error: unknown,
+  { url, silenceMs }: { url: URL; silenceMs: number },
+  mayBeProxied = false,
+): NovaError {
   if (error instanceof PrivateAddressError) {
     const allow = `--allow-host ${url.hostname}:${portOf(url)}`;
     return new PrivateAddressError(`refused: ${url.host} is a private or local address. To read it, pass ${allow}.`);
@@ -29,6 +33,11 @@ export function explain(error: unknown, { url, silenceMs }: { url: URL; silenceM
 
   const code = codeOf(error) ?? "";
   const options = { cause: error };
+  if (mayBeProxied && /^(?:ENOTFOUND|EAI_AGAIN|ECONNREFUSED|UND_ERR_ABORTED)$/.test(code))
+    return new NovaError(
+      `${url.host} was not reached (${cleanLine(messageOf(error))}). Check the address, HTTPS_PROXY and NO_PROXY.`,
+      options,
+    );
   switch (code) {
     case "ENOTFOUND":
     case "EAI_AGAIN":

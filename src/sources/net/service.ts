@@ -9,6 +9,8 @@ import type { Client, Reply, Request } from "./client.ts";
 import { statusLine } from "./failures.ts";
 
 const MAX_DETAIL = 200;
+/** The last two are Tavily's own. */
+const OUT_OF_CREDIT = [402, 432, 433];
 
 /** Where services put the sentence that explains an error. */
 const message = z.object({ message: z.string() }).transform((body) => body.message);
@@ -87,6 +89,8 @@ export function serviceFailure({ settings }: Client, name: ServiceName, reply: R
   const what = reply.status === 200 ? "with something that Nova does not understand" : statusLine(reply.status);
   let advice = "";
   if (keys && [401, 403].includes(reply.status)) advice = ` ${key ? "Check" : "Set"} ${keys[0]}.`;
+  else if (OUT_OF_CREDIT.includes(reply.status))
+    advice = " The account has reached its limit: check its plan and credit.";
   else if (reply.status >= 500) advice = " Try again later.";
   return new NovaError(`${label} answered ${what}${said ? ` (${said})` : ""}.${advice}`);
 }

@@ -1,9 +1,9 @@
 import { isIP } from "node:net";
 import { promisify } from "node:util";
 import zlib from "node:zlib";
-import { Agent, type Dispatcher } from "undici";
+import { Agent, type Dispatcher, EnvHttpProxyAgent } from "undici";
 import { codeOf, NovaError } from "../../core/errors.ts";
-import { hostOf, isPublicAddress, lookupPublic, PrivateAddressError } from "./address.ts";
+import { hostOf, isPublicAddress, lookupPublic, PrivateAddressError, standingOf } from "./address.ts";
 import { explain, TooLargeError } from "./failures.ts";
 
 const CONNECT_MS = 10_000;
@@ -47,16 +47,17 @@ export interface Reply {
 
 /** One request and its reply, behind the address guard and within limits. Every byte from the web comes through here. */
 export class Transport {
-  // Two pools, so that a connection made under an allowance never serves a request that has none.
-  readonly #guarded = new Agent({ connect: { ...CONNECT, lookup: lookupPublic } });
-  readonly #allowed = new Agent({ connect: CONNECT });
+  // A connection made under an allowance never serves a request that has none.
+  readonly #pools = new Map<string, Dispatcher>();
 
   async send(exchange: Exchange): Promise<Reply> {
     const { url, signal } = exchange;
     const deadline = new AbortController();
     const timer = setTimeout(() => deadline.abort(), exchange.totalMs);
+    let proxy: string | undefined;
     try {
-      const response = await this.#dispatcherFor(exchange).request({
+      proxy = await proxyFor(url);
+      const response = await this.#dispatcherFor(exchange, proxy).request({
         origin: url.origin,
         path: url.pathname + url.search,
         method: exchange.body === undefined ? "GET" : "POST",
@@ -74,7 +75,7 @@ export class Transport {
       return { url, status: response.statusCode, headers, bytes };
     } catch (error) {
       signal?.throwIfAborted();
-      if (!deadline.signal.aborted) throw explain(error, exchange);
+      if (!deadline.signal.aborted) throw explain(error, exchange, proxy !== undefined);
       throw new NovaError(`timed out: the download took more than ${exchange.totalMs / 1000} s. Try again later.`);
     } finally {
       clearTimeout(timer);
@@ -82,16 +83,35 @@ export class Transport {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#guarded.destroy(), this.#allowed.destroy()]);
+    await Promise.all([...this.#pools.values()].map((pool) => pool.destroy()));
   }
 
-  #dispatcherFor({ url, allowed }: Exchange): Dispatcher {
-    if (allowed) return this.#allowed;
+  #dispatcherFor({ url, allowed }: Exchange, proxy?: string): Dispatcher {
     // A socket looks up no address that is written as one.
     const host = hostOf(url);
-    if (isIP(host) && !isPublicAddress(host)) throw new PrivateAddressError();
-    return this.#guarded;
+    if (!allowed && isIP(host) && !isPublicAddress(host)) throw new PrivateAddressError();
+    const key = `${allowed} ${proxy}`;
+    const connect = allowed ? CONNECT : { ...CONNECT, lookup: lookupPublic };
+    // The second kind connects directly to what NO_PROXY names.
+    const pool =
+      this.#pools.get(key) ??
+      (proxy ? new EnvHttpProxyAgent({ connect, httpProxy: "", httpsProxy: proxy }) : new Agent({ connect }));
+    this.#pools.set(key, pool);
+    return pool;
   }
+}
+
+/**
+ * Nova cannot see which address a proxy connects to. Over TLS the certificate shows that the server is the one named, so
+ * only https goes through it. The process's own variable counts, and not a `.env`, which any folder may bring.
+ */
+async function proxyFor(url: URL): Promise<string | undefined> {
+  const given = (process.env.https_proxy || process.env.HTTPS_PROXY)?.trim();
+  if (!given || url.protocol !== "https:" || (await standingOf(url)) === "private") return undefined;
+  const proxy = given.includes("://") ? given : `http://${given}`;
+  if (!/^https?:/i.test(proxy) || !URL.canParse(proxy))
+    throw new NovaError("HTTPS_PROXY is no http or https address. Write it as http://HOST:PORT.");
+  return proxy;
 }
 
 async function collect({ body, headers }: Dispatcher.ResponseData, maxBytes: number): Promise<Buffer> {

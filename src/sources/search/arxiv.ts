@@ -26,6 +26,9 @@ export const arxiv: Adapter = async (client, { text, limit, signal }) => {
   const error = hits.find((hit) => hit.url?.includes("/api/errors"));
   if (error) throw new NovaError(`arXiv refused the search (${cleanLine(error.snippet ?? "").slice(0, 200)}).`);
   if (!feed || reply.status !== 200) throw serviceFailure(client, "arxiv", reply);
+  const [total] = getElementsByTagName("opensearch:totalResults", feed);
+  if (hits.length === 0 && total && Number(textContent(total)) > 0)
+    throw new NovaError("arXiv counted results, and sent none. Try again later.");
   return { hits };
 };
 

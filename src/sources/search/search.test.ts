@@ -131,3 +131,10 @@ test("a search key or SearXNG's address chooses a provider, and other keys do no
   expect(chosenByKey(bareSettings({ services: { searxng: { url: "http://searx.test" } } }))).toBe("searxng");
   expect(chosenByKey(bareSettings({ env: { EXA_API_KEY: " ", GITHUB_TOKEN: "k" } }))).toBeUndefined();
 });
+
+test("an account at its limit, and a feed that lacks the results it counts, are failures that say so", async () => {
+  const tavily = await open("tavily", () => ({ status: 432, json: { detail: { error: "Over the plan" } } }));
+  await expect(tavily.search("kettle")).rejects.toThrow(/432 \(Over the plan\).*plan and credit/);
+  const feed = "<feed><opensearch:totalResults>7</opensearch:totalResults></feed>";
+  await expect((await open("arxiv", () => ({ body: feed }))).search("kettle")).rejects.toThrow("sent none");
+});
