@@ -1,10 +1,13 @@
 import { SendMessageRequest, TaskState } from "@a2a-js/sdk";
 import { ClientFactory, JsonRpcTransportFactory } from "@a2a-js/sdk/client";
 import { expect, test, vi } from "vitest";
+import { started, usePostgres } from "./support/cluster.ts";
 import { startCollector } from "./support/collector.ts";
+import { hasServers } from "./support/postgres.ts";
 import { example, serveHttp, shop } from "./support/serving.ts";
 import { workspace } from "./support/workspace.ts";
 
+const postgres = usePostgres();
 const APPROVING = { policy: { callerApproves: true } };
 const TWICE = `import { chain } from "nova-agent";
 export const twice = chain({ name: "twice", description: "Asks.", async run(_, context) {
@@ -186,6 +189,35 @@ test("one Nova calls another over A2A, in one trace", async () => {
   const paths = collector.spans.filter(({ name }) => name === "execute_tool refund").map(collector.pathTo);
   expect(paths).toEqual(Array(2).fill(["execute_tool shop__ask", "invoke_agent Shop bot!", "execute_tool refund"]));
 });
+
+test.skipIf(!hasServers)(
+  "on PostgreSQL, any replica shows, answers or cancels a task, in its caller's trace",
+  async () => {
+    const collector = await startCollector();
+    const { work, writes } = await shop(APPROVING);
+    Object.assign(work.env, {
+      NOVA_DATABASE_URL: await postgres().database(),
+      OTEL_EXPORTER_OTLP_ENDPOINT: collector.url,
+    });
+    const [one, other] = await Promise.all([1, 2].map(() => serve(work, "shop.ts:bot")));
+    const first = request("refund A1", {}, { returnImmediately: true });
+    const trace = "ab".repeat(16);
+    const { id } = await one.client.sendMessage(first, {
+      serviceParameters: { traceparent: `00-${trace}-${"cd".repeat(8)}-01` },
+    });
+    expect(await other.client.sendMessage(first)).toMatchObject({
+      id,
+      status: { state: TaskState.TASK_STATE_SUBMITTED },
+    });
+
+    const worker = await started(work, "worker");
+    await vi.waitFor(async () => expect(stateOf(await other.client.getTask({ id }))).toBe("INPUT_REQUIRED"), 15_000);
+    expect(resultOf(await other.send("yes", { taskId: id }))).toBe("Refunded.");
+    expect(stateOf(await one.client.cancelTask(await other.send("refund B2")))).toBe("CANCELED");
+    await worker.kill("SIGTERM");
+    expect([writes(), collector.named("execute_tool refund").trace]).toEqual([["refund A1"], trace]);
+  },
+);
 
 test("--a2a alone serves research over HTTP, and refuses stdio", async () => {
   const work = workspace();
