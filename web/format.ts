@@ -7,7 +7,7 @@ export const percent = (part: number, whole: number): string => `${(100 * part) 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 export function dollars(usd: number | null): string {
-  if (usd === null) return "no price";
+  if (usd === null) return "unknown";
   if (usd > 0 && usd < 0.0001) return "<$0.0001";
   return `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
 }

@@ -135,6 +135,7 @@ test("all sources are searched, a draft is verified, and a model's summary leads
     page.getByRole("tabpanel"),
     /2 faults in 2 quotes and 1 link.*Altered.*70 degrees.*80 degrees.*Not a source.*Exact/,
   );
+  expect(await page.locator("del, ins").allTextContents()).toEqual(["70", "80"]);
   await button(page, "Show in Brewing").click();
   await expect.poll(() => marked(page)).toBe(FACTS.temperature);
   await audit(page, "verify");

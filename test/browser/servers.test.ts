@@ -78,7 +78,7 @@ test("a tool is called from its form through the gate, which still denies, and a
     page.getByRole("region", { name: "Result" }),
     '{"size":2,"kind":"black","tags":[1],"isHot":false,"action":"007"}',
   );
-  await shows(page.getByRole("region", { name: "Messages" }), /Nova to odd.*tools\/call.*odd to Nova/s);
+  await shows(page.getByRole("region", { name: "Messages" }), /Sent to odd.*tools\/call.*Received from odd/s);
   await audit(page, "call");
 
   await button(page, "edit_file").click();

@@ -44,12 +44,14 @@ export async function audit(page: Page, name: string): Promise<void> {
     ["narrow", "light", NARROW],
   ] as const;
   for (const [look, colorScheme, size] of looks) {
+    // The dark page differs in nothing but its colours.
+    const runOnly = look === "dark" ? ["color-contrast", "link-in-text-block"] : undefined;
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize(size);
     if (process.env.NOVA_TEST_SHOTS)
       await page.screenshot({ path: `${process.env.NOVA_TEST_SHOTS}/${name}-${look}.png` });
     const { violations } = await page.evaluate<axe.AxeResults>(
-      "axe.run({ preload: false, resultTypes: ['violations'] })",
+      `axe.run(${JSON.stringify({ preload: false, resultTypes: ["violations"], runOnly })})`,
     );
     const serious = violations
       .filter(({ impact }) => impact === "serious" || impact === "critical")

@@ -32,8 +32,11 @@ export function useLoad<T>(load: (last?: T) => Promise<T>, inputs: unknown[], ev
     let timer: number | undefined;
     let isWanted = true;
     async function repeat(isDue: boolean): Promise<void> {
+      const start = performance.now();
       if (isDue) await reload();
-      if (everyMs && isWanted) timer = window.setTimeout(() => repeat(!document.hidden), everyMs);
+      // An answer that is slow to make is asked for less often, so that watching never keeps Nova busy.
+      const rest = Math.max(everyMs ?? 0, Math.min(5 * (performance.now() - start), 10_000));
+      if (everyMs && isWanted) timer = window.setTimeout(() => repeat(!document.hidden), rest);
     }
     void repeat(true);
     return () => {

@@ -1,6 +1,6 @@
 // The run as it happens.
 import type { VNode } from "preact";
-import { useMemo } from "preact/hooks";
+import { useEffect, useMemo, useRef } from "preact/hooks";
 import type { ItemEvent } from "../../src/core/event.ts";
 import { closingLine } from "../../src/research/summary.ts";
 import type { Research } from "../../src/research/workflow.ts";
@@ -74,8 +74,13 @@ function Ending({ run: { finished, error } }: { run: Events }): VNode {
 
 export function Activity({ run, stages }: { run: Events; stages: Shelf["stages"] }): VNode {
   const phases = useMemo(() => phasesOf(run.events, stages), [run.events]);
+  const section = useRef<HTMLElement>(null);
+  // On a narrow screen, the button that started it may be far below.
+  useEffect(() => {
+    if (run.isRunning) section.current?.scrollIntoView({ block: "nearest" });
+  }, [run.isRunning]);
   return (
-    <section class="activity stack tight" aria-label="This run">
+    <section ref={section} class="activity stack tight" aria-label="This run">
       <Ending run={run} />
       {customValues<{ message: string }>(run.events, "notice").map(({ message }, at) => (
         <Notice key={at} tone="info">

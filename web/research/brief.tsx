@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { BRIEF_FILE } from "../../src/core/research-files.ts";
-import type { BriefText } from "../../src/serve/ui/briefs.ts";
+import type { Desk } from "../../src/serve/ui/desk.ts";
 import { api, withQuery } from "../api.ts";
 import { useKept } from "../hooks/kept.ts";
 import { useTask } from "../hooks/task.ts";
@@ -19,8 +19,8 @@ export interface Editing {
   save(): Promise<boolean>;
 }
 
-export function useEditing(folder: string, brief: BriefText, onSaved: () => Promise<void>): Editing {
-  const [edit, setEdit] = useKept<{ text: string; base: string }>(`brief ${folder}`);
+export function useEditing(folder: string, { id, brief }: Desk, onSaved: () => Promise<void>): Editing {
+  const [edit, setEdit] = useKept<{ text: string; base: string }>(`brief ${id}`);
   const { result, error, run } = useTask<{ copy?: string }>();
 
   async function save(): Promise<boolean> {

@@ -3,16 +3,16 @@ import type { VNode } from "preact";
 import { count } from "../format.ts";
 import { nameOf, type Quote, type Source, useReading } from "./reading.ts";
 
-/** With more, a source's name is in its cells' tooltips and in the Sources tab. */
-const MOST_IN_LEGEND = 12;
+/** A wider map would be nearly all blank. Past this, each row holds only its own sources, by number. */
+const MOST_COLUMNS = 14;
 
 export const sectionId = (at: number): string => `section-${at}`;
 
 function moveFocus(event: KeyboardEvent): void {
-  const from = event.target as HTMLElement;
+  const from = event.target as HTMLButtonElement;
   const row = from.closest("tr");
   const inRow = [...(row?.querySelectorAll("button") ?? [])];
-  const at = inRow.indexOf(from as HTMLButtonElement);
+  const at = inRow.indexOf(from);
   const to = {
     ArrowLeft: inRow[at - 1],
     ArrowRight: inRow[at + 1],
@@ -24,9 +24,19 @@ function moveFocus(event: KeyboardEvent): void {
   to.focus();
 }
 
-/** Each click opens the next of its quotes. */
-function Cell({ quotes, source }: { quotes: Quote[]; source: Source }): VNode {
+/** A section's quotes from one source. Each click opens the next. */
+function Cell({
+  quotes: all,
+  source,
+  isNumbered,
+}: {
+  quotes: Quote[];
+  source: Source;
+  isNumbered?: boolean;
+}): VNode | null {
   const { spot, open } = useReading();
+  const quotes = all.filter((quote) => quote.source === source.id);
+  if (quotes.length === 0) return null;
   const at = quotes.indexOf(spot as Quote);
   const label = `${count(quotes.length, "quote")} from ${nameOf(source)}`;
   return (
@@ -39,32 +49,71 @@ function Cell({ quotes, source }: { quotes: Quote[]; source: Source }): VNode {
       aria-current={at >= 0 || undefined}
       onClick={() => open(quotes[(at + 1) % quotes.length] as Quote)}
     >
-      {quotes.length}
+      {isNumbered ? source.number : quotes.length}
     </button>
+  );
+}
+
+/** With no `columns`, its own sources stand side by side. */
+function Cells({ quotes, columns }: { quotes: Quote[]; columns?: Source[] }): VNode {
+  const { sources } = useReading();
+  if (columns)
+    return (
+      <>
+        {columns.map((source) => (
+          <td key={source.id}>
+            <Cell quotes={quotes} source={source} />
+          </td>
+        ))}
+      </>
+    );
+  const own = new Set(quotes.flatMap(({ source }) => sources.get(source) ?? []));
+  return (
+    <td class="packed">
+      {[...own].map((source) => (
+        <Cell key={source.id} quotes={quotes} source={source} isNumbered />
+      ))}
+    </td>
+  );
+}
+
+function Legend({ columns }: { columns: Source[] }): VNode {
+  return (
+    <ul class="legend">
+      {columns.map((source) => (
+        <li key={source.id}>
+          <span class="number">{source.number}</span> <small class="clipped">{nameOf(source)}</small>
+        </li>
+      ))}
+    </ul>
   );
 }
 
 export function Coverage(): VNode {
   const { sections, sources } = useReading().dossier;
-  const quoted = new Set(sections.flatMap(({ quotes }) => quotes.map(({ source }) => source)));
-  const columns = sources.filter(({ id }) => quoted.has(id));
-  const unquoted = sources.filter(({ id, status }) => status === "read" && !quoted.has(id)).length;
+  const ids = new Set(sections.flatMap(({ quotes }) => quotes.map(({ source }) => source)));
+  const quoted = sources.filter(({ id }) => ids.has(id));
+  const unquoted = sources.filter(({ id, status }) => status === "read" && !ids.has(id)).length;
+  const columns = quoted.length <= MOST_COLUMNS ? quoted : undefined;
   return (
     <section class="card coverage" aria-labelledby="coverage">
       <header>
         <h2 id="coverage">Coverage</h2>
-        <span class="muted">Quotes by source{unquoted > 0 && `; ${count(unquoted, "source")} gave none`}</span>
+        <span class="muted">
+          {columns ? "Quotes by source" : "A stronger colour means more quotes"}
+          {unquoted > 0 && `; ${count(unquoted, "source")} gave none`}
+        </span>
       </header>
       <div class="scroller">
         <table onKeyDown={moveFocus}>
           <thead>
             <tr>
               <th scope="col">Section</th>
-              {columns.map((source) => (
+              {columns?.map((source) => (
                 <th key={source.id} scope="col" title={nameOf(source)}>
                   {source.number}
                 </th>
-              ))}
+              )) ?? <th scope="col">Sources</th>}
             </tr>
           </thead>
           <tbody>
@@ -81,24 +130,13 @@ export function Coverage(): VNode {
                     {gaps.length > 0 && <span class="badge warn">{count(gaps.length, "gap")}</span>}
                   </button>
                 </th>
-                {columns.map((source) => {
-                  const own = quotes.filter((quote) => quote.source === source.id);
-                  return <td key={source.id}>{own.length > 0 && <Cell quotes={own} source={source} />}</td>;
-                })}
+                <Cells quotes={quotes} columns={columns} />
               </tr>
             ))}
           </tbody>
         </table>
       </div>
-      {columns.length <= MOST_IN_LEGEND && (
-        <ul class="legend">
-          {columns.map((source) => (
-            <li key={source.id}>
-              <span class="number">{source.number}</span> <small class="clipped">{nameOf(source)}</small>
-            </li>
-          ))}
-        </ul>
-      )}
+      {columns && columns.length > 0 && <Legend columns={columns} />}
     </section>
   );
 }

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { useEffect } from "preact/hooks";
 import type { Hit } from "../../src/serve/ui/finder.ts";
 import { api, withQuery } from "../api.ts";
 import { count } from "../format.ts";
@@ -11,8 +12,10 @@ import { PassageCard } from "./passage-card.tsx";
 
 export function Find({ folder }: { folder: string }): VNode {
   const { result: hits, error, isBusy, run } = useTask<Hit[]>();
-  const find = (fields: FormData): unknown =>
-    run(() => api(withQuery("research/find", { folder }), { query: fields.get("query") }));
+  const path = withQuery("research/find", { folder });
+  // The sources are indexed while the user types. If that fails, so does the search, which says why.
+  useEffect(() => void api(path, { query: "" }).catch(() => {}), []);
+  const find = (fields: FormData): unknown => run(() => api(path, { query: fields.get("query") }));
   return (
     <>
       <Form look="row unbroken" onSend={find}>

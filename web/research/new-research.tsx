@@ -33,7 +33,8 @@ export function NewResearch({ shelf, onMade }: { shelf: Shelf; onMade(): Promise
         <label class="field">
           <b>Folder</b>
           <small>
-            Inside {shelf.root}. Put the files that the brief names there. A full stop means {shelf.root} itself.
+            It is made inside <b>{shelf.root}</b>, and holds the files that the brief names. For <b>{shelf.root}</b>{" "}
+            itself, write <code>./</code>
           </small>
           <input name="folder" placeholder={suggested} autocomplete="off" />
         </label>

@@ -23,7 +23,7 @@ export function PassageCard({ passage }: { passage: Spot & { text: string; opene
       <figcaption>
         <button type="button" ref={credit}>
           <span class="number">{source?.number}</span> <span class="clipped">{nameOf(source)}</span>{" "}
-          <span class="place">{passage.place}</span>
+          {passage.place && <span class="place">{passage.place}</span>}
         </button>
       </figcaption>
     </figure>

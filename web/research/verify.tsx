@@ -1,4 +1,4 @@
-import type { VNode } from "preact";
+import type { ComponentChild, VNode } from "preact";
 import type { LinkCheck, QuoteCheck, Verification } from "../../src/research/verify/verify.ts";
 import { api, withQuery } from "../api.ts";
 import { count } from "../format.ts";
@@ -22,18 +22,28 @@ const VERDICTS: Record<Check["status"], [string, Tone]> = {
   "not-a-source": ["Not a source", "bad"],
 };
 
-function QuoteDetails({ check: { text, original, source: origin } }: { check: QuoteCheck }): VNode {
+/** `difference` is as git writes it: `[-the source's words-]{+the draft's+}`. */
+function Difference({ difference }: { difference: string }): VNode {
+  const parts = difference.split(/\[-(.*?)-\]|\{\+(.*?)\+\}/s);
+  const wording = (Tag: "ins" | "del", own: number): ComponentChild[] =>
+    parts.map((part, at) => (at % 3 === 0 ? part : part && at % 3 === own && <Tag key={at}>{part}</Tag>));
+  return (
+    <>
+      <p class="prose">{wording("del", 2)}</p>
+      <div>
+        <small>The source says</small>
+        <p class="prose">{wording("ins", 1)}</p>
+      </div>
+    </>
+  );
+}
+
+function QuoteDetails({ check: { text, original, difference, source: origin } }: { check: QuoteCheck }): VNode {
   const { dossier, open } = useReading();
   const source = dossier.sources.find((one) => one.origin === origin && one.status === "read");
   return (
     <>
-      <p class="prose">{text}</p>
-      {original && (
-        <div>
-          <small>The source says</small>
-          <p class="prose">{original}</p>
-        </div>
-      )}
+      {difference ? <Difference difference={difference} /> : <p class="prose">{text}</p>}
       {source && (
         <div>
           <Button look="small" icon="page" onClick={() => open({ source: source.id, text: original ?? text })}>
@@ -80,8 +90,8 @@ function Report({ verification: { quotes, links, faults } }: { verification: Ver
   );
 }
 
-export function Verify({ folder }: { folder: string }): VNode {
-  const [draft = "", setDraft] = useKept<string>(`draft ${folder}`);
+export function Verify({ folder, deskId }: { folder: string; deskId: string }): VNode {
+  const [draft = "", setDraft] = useKept<string>(`draft ${deskId}`);
   const { result, error, isBusy, run } = useTask<Verification>();
   return (
     <>

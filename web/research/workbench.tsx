@@ -38,9 +38,9 @@ export function Workbench({ folder, shelf, desk, error, reload }: Props): VNode 
   const { dossier } = desk;
   const [chosenTab, setTab] = useState("Evidence");
   const tab = dossier ? chosenTab : "Brief";
-  const [choice = shelf.provider, setChoice] = useKept<Provider | "none">("provider");
+  const [choice = shelf.provider, setChoice] = useKept<Provider | "none">(`provider ${desk.id}`);
   const provider = shelf.providers.find((one) => one === choice);
-  const editing = useEditing(folder, desk.brief, reload);
+  const editing = useEditing(folder, desk, reload);
   const run = useEvents(withQuery("research/run", { folder }));
 
   async function start(action: Action): Promise<void> {
@@ -102,7 +102,7 @@ export function Workbench({ folder, shelf, desk, error, reload }: Props): VNode 
         {tab === "Evidence" && <Evidence />}
         {tab === "Sources" && <SourceList dropped={desk.dropped} />}
         {tab === "Search" && <Find folder={folder} />}
-        {tab === "Verify" && <Verify folder={folder} />}
+        {tab === "Verify" && <Verify folder={folder} deskId={desk.id} />}
         {tab === "Brief" && <BriefEditor editing={editing} />}
       </Tabs>
     </Reader>

@@ -16,6 +16,10 @@ export function Call({ server, tool }: { server: ServerView; tool: ToolView }): 
   const { events, isRunning, error, finished, start, leave } = useEvents("servers/call");
   const title = useRef<HTMLHeadingElement>(null);
   useEffect(() => title.current?.focus(), []);
+  const outcome = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (finished || error) outcome.current?.scrollIntoView({ block: "nearest" });
+  }, [finished, error]);
   const isOff = !server.isOn || !tool.isOn;
   const question = isRunning && customValues<Question>(events, "question").at(-1);
   return (
@@ -36,7 +40,7 @@ export function Call({ server, tool }: { server: ServerView; tool: ToolView }): 
       <small>The call is real. Sending it is your approval, and a deny rule still holds.</small>
       {question && <ServerQuestion key={question.id} question={question} />}
       <Notice tone="bad">{error}</Notice>
-      <div role="status">
+      <div role="status" ref={outcome}>
         {finished?.outcome?.type === "success" && (
           <section class="stack tight" aria-label="Result">
             <h3 class="label">Result</h3>

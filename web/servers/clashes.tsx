@@ -29,10 +29,10 @@ export function Clashes({ clashes }: Pick<RackView, "clashes">): VNode {
           {servers.map((server) => (
             <Route key={server} name={`${server}__${tool}`} to={server} />
           ))}
-          <small>{bare}</small>
+          <small>The bare name is refused: {bare}</small>
           <h3 class="label">In a host without prefixes</h3>
           <Route name={tool} to={last} />
-          <small>The last one read wins, and nothing reaches {servers.slice(0, -1).join(" or ")}.</small>
+          <small>The server that is listed last wins, and the others' tool cannot be called.</small>
         </li>
       ))}
     </ul>

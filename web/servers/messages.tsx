@@ -10,7 +10,7 @@ export function Messages({ messages }: { messages: Message[] }): VNode | null {
       <ol class="stack tight">
         {messages.map(({ server, direction, message }, at) => (
           <li key={at} class={`message ${direction}`}>
-            <small>{direction === "sent" ? `Nova to ${server}` : `${server} to Nova`}</small>
+            <small>{direction === "sent" ? `Sent to ${server}` : `Received from ${server}`}</small>
             <Json value={JSON.parse(message)} />
           </li>
         ))}

@@ -2,6 +2,7 @@
 import { statSync } from "node:fs";
 import path from "node:path";
 import { UsageError } from "../../core/errors.ts";
+import { sha256 } from "../../core/text.ts";
 import { parseBrief } from "../../research/brief/brief.ts";
 import { FINDINGS_FILE } from "../../research/findings.ts";
 import { DROPPED_FILE, type Dropped, droppedIn } from "../../research/folder/dropped.ts";
@@ -28,6 +29,8 @@ export interface Shelf {
 }
 
 export interface Desk {
+  /** Tells the folder from one of the same name that this port served before, for the edits that a tab keeps. */
+  id: string;
   /** Changes when any of the rest does. */
   stamp: string;
   title: string;
@@ -68,5 +71,5 @@ export async function deskOf(folder: string, isRunning: boolean, since?: string)
   if (stamp === since) return null;
   const dossier = dossierOf(folder, brief.text);
   const title = dossier?.title ?? (parseBrief(brief.text, folder).title || path.basename(folder));
-  return { stamp, title, brief, dossier, dropped: droppedIn(folder), isRunning };
+  return { id: sha256(folder), stamp, title, brief, dossier, dropped: droppedIn(folder), isRunning };
 }

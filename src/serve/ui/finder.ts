@@ -22,6 +22,7 @@ export interface Hit {
 export class Finder {
   readonly #index = new PassageIndex(":memory:");
 
+  /** With no words, it only brings the index up to date. */
   find(sources: StoredSource[], words: string): Hit[] {
     const index = this.#index;
     const texts = new Map(sources.flatMap(({ id, document }) => (document ? [[id, document] as const] : [])));
@@ -29,6 +30,7 @@ export class Finder {
       index,
       [...texts].map(([id, { hash, title, markdown }]) => ({ id, version: `${hash} ${title}`, title, markdown })),
     );
+    if (!words.trim()) return [];
     const blocks = new Map<string, Block[]>();
     function blocksIn(id: string, markdown: string): Block[] {
       if (!blocks.has(id)) blocks.set(id, blocksOf(markdown));
@@ -39,8 +41,8 @@ export class Finder {
         const { document, start, text } = index.passage(row);
         const markdown = texts.get(document)?.markdown ?? "";
         const body = text.replace(/^(?:#{1,6} .*\n+)+(?=\S)/, "");
-        const excerpt = excerptOf(body, words, EXCERPT_CHARACTERS).replace(/^…|…$/g, "").trim();
-        const at = start + Math.max(0, text.indexOf(excerpt));
+        const excerpt = excerptOf(body, words, EXCERPT_CHARACTERS).replace(/^…/, "").trim();
+        const at = start + Math.max(0, text.indexOf(excerpt.replace(/…$/, "")));
         const block = blocksIn(document, markdown).find((one) => one.start <= at && at < one.end);
         const line = markdown.slice(0, at).split("\n").length;
         return { source: document, line, text: excerpt, opener: block && bareOpener(block) };

@@ -1,0 +1,86 @@
+// How soon can a folder of 200 real pages be used in `nova ui`, and is each of its quotes marked exactly?
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+import { gunzipSync, gzipSync } from "node:zlib";
+import type { Page } from "playwright-core";
+import { launchChromium } from "../test/support/chromium.ts";
+import { ENV, folderWith, median, NOVA, nova } from "./command.ts";
+
+const SOURCES = 200;
+const SECTIONS = 40;
+const REPEATS = 5;
+
+const saved = path.join(process.argv[2] ?? "", "pages", "wcxb");
+const pages = readdirSync(saved)
+  .filter((name) => name.endsWith(".gz"))
+  .slice(0, SOURCES)
+  .map((name) => gunzipSync(readFileSync(path.join(saved, name))).toString());
+const topics = pages.flatMap((html) => /<title>([\w ,']{20,70})/.exec(html)?.[1] ?? []).slice(0, SECTIONS);
+const folder = folderWith({
+  "article_guideline.md": `# The web\n\n${topics.map((topic) => `## ${topic}\n\n`).join("")}## Sources\n\n- pages/\n`,
+  ...Object.fromEntries(pages.map((html, at) => [`pages/${at}.html`, html])),
+});
+const { html } = JSON.parse((await nova(["research", folder, "--html", "--json"])).stdout);
+
+const browser = await launchChromium();
+const times = new Map<string, number[]>();
+
+async function time<T>(name: string, work: () => Promise<T>): Promise<T> {
+  const start = performance.now();
+  const result = await work();
+  times.set(name, [...(times.get(name) ?? []), performance.now() - start]);
+  return result;
+}
+
+/** Waits for the element, and then for the frame that draws it. */
+async function drawn(page: Page, selector: string): Promise<void> {
+  await page.waitForFunction((wanted) => document.querySelector(wanted), selector);
+  await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))));
+}
+
+const open = (page: Page, url: string): Promise<void> => page.goto(url).then(() => drawn(page, ".passage"));
+const click = (page: Page, selector: string): Promise<void> => page.$eval(selector, (one: HTMLElement) => one.click());
+
+for (let repeat = 0; repeat < REPEATS; repeat++) {
+  const page = await browser.newPage({ viewport: { width: 1360, height: 860 } });
+  const ui = spawn(process.execPath, [NOVA, "ui", folder, "--port", "0"], { env: ENV });
+  const [url] = await time("The command prints its address", () => once(ui.stdout, "data"));
+  await time("The page shows the coverage map and every quote", () => open(page, String(url).trim()));
+  await time("A quote opens its source", () => click(page, ".passage button").then(() => drawn(page, "mark")));
+  await time("The list of sources", () => click(page, "[role=tab]:nth-child(2)").then(() => drawn(page, ".rows")));
+  for (const name of ["The first search of all sources", "A later search"]) {
+    await click(page, "[role=tab]:nth-child(2)");
+    await click(page, "[role=tab]:nth-child(3)");
+    await page.getByRole("searchbox").fill("battery life");
+    await time(name, () => page.keyboard.press("Enter").then(() => drawn(page, ".passage")));
+  }
+  await time("The export opens from disk", () => open(page, pathToFileURL(html).href));
+  await page.close();
+  ui.kill();
+}
+
+const page = await browser.newPage();
+await open(page, pathToFileURL(html).href);
+const letters = (texts: string[]): string => texts.join("").replace(/[^\p{L}\p{N}]/gu, "");
+const cards = await page.locator(".passage").all();
+let exact = 0;
+for (const card of cards) {
+  await card.dispatchEvent("click");
+  await drawn(page, ".source .prose");
+  // A table's header is shown with the quoted rows, and is no part of the quote.
+  const shown = await card.locator(".prose > :not(table), tbody").allTextContents();
+  if (letters(await page.locator("mark").allTextContents()) === letters(shown)) exact += 1;
+}
+await browser.close();
+
+const script = gzipSync(readFileSync(path.join(path.dirname(NOVA), "web", "app.js")));
+console.log(
+  `| With ${SOURCES} sources, ${topics.length} sections and ${cards.length} quotes | Result |\n| --- | --- |`,
+);
+for (const [name, all] of times) console.log(`| ${name} | ${Math.round(median(all))} ms |`);
+console.log(`| Quotes whose mark holds exactly their words | ${exact} of ${cards.length} |`);
+console.log(`| The page's script, gzipped | ${Math.round(script.length / 1000)} KB |`);
+console.log(`| The export | ${(statSync(html).size / 1e6).toFixed(1)} MB |`);
