@@ -6,10 +6,15 @@ import path from "node:path";
 import { gzipSync } from "node:zlib";
 import { HttpAgent } from "@ag-ui/client";
 import { expect, test } from "vitest";
+import { usePostgres } from "./support/cluster.ts";
+import { hasServers } from "./support/postgres.ts";
 import { FACTS, research, TEA } from "./support/research.ts";
 import { page, startSite } from "./support/site.ts";
 import { startUi } from "./support/ui.ts";
 import { workspace } from "./support/workspace.ts";
+
+const postgres = usePostgres();
+const DATABASES = hasServers ? ["SQLite", "PostgreSQL"] : ["SQLite"];
 
 const agentAt = ({ origin, headers }, route) => new HttpAgent({ url: `${origin}/api/${route}`, headers });
 
@@ -41,27 +46,31 @@ test("only its own page, with the token, is answered, and only about the folder 
   expect((await running).code).toBe(0);
 });
 
-test("AG-UI's own client follows a run to its pause, and the answer counts once", async () => {
-  const work = workspace(TEA, { policy: { ask: ["create_research_file"] } });
-  const ui = await startUi(work, "tea");
-  const agent = agentAt(ui, "research/run");
-  await agent.runAgent({ forwardedProps: { action: "research" } });
-  expect(agent.messages.flatMap(({ toolCalls = [] }) => toolCalls.map((call) => call.function.name))).toContain(
-    "process_local_files",
-  );
-  expect(agent.messages.map(({ content }) => content)).toContainEqual(
-    expect.objectContaining({ item: "making.md", status: "done" }),
-  );
+test.each(DATABASES)(
+  "on %s, AG-UI's own client follows a run to its pause, and the answer counts once",
+  async (database) => {
+    const work = workspace(TEA, { policy: { ask: ["create_research_file"] } });
+    if (database === "PostgreSQL") work.env.NOVA_DATABASE_URL = await postgres().database();
+    const ui = await startUi(work, "tea");
+    const agent = agentAt(ui, "research/run");
+    await agent.runAgent({ forwardedProps: { action: "research" } });
+    expect(agent.messages.flatMap(({ toolCalls = [] }) => toolCalls.map((call) => call.function.name))).toContain(
+      "process_local_files",
+    );
+    expect(agent.messages.map(({ content }) => content)).toContainEqual(
+      expect.objectContaining({ item: "making.md", status: "done" }),
+    );
 
-  const [{ id }] = agent.pendingInterrupts;
-  const follower = agentAt(ui, "runs/follow");
-  await follower.runAgent({ forwardedProps: { id } });
-  const answer = (mark) => ui.api("runs/answer", { id, mark, verdict: "approve" });
-  expect((await (await answer("stale")).json()).error).toContain("has been answered");
-  const both = await Promise.all([1, 2].map(() => answer(follower.state.waiting.mark)));
-  expect(both.filter(({ ok }) => ok)).toHaveLength(1);
-  expect(work.read("tea/research.md")).toContain(FACTS.oxidation);
-});
+    const [{ id }] = agent.pendingInterrupts;
+    const follower = agentAt(ui, "runs/follow");
+    await follower.runAgent({ forwardedProps: { id } });
+    const answer = (mark) => ui.api("runs/answer", { id, mark, verdict: "approve" });
+    expect((await (await answer("stale")).json()).error).toContain("has been answered");
+    const both = await Promise.all([1, 2].map(() => answer(follower.state.waiting.mark)));
+    expect(both.filter(({ ok }) => ok)).toHaveLength(1);
+    expect(work.read("tea/research.md")).toContain(FACTS.oxidation);
+  },
+);
 
 test("a run that is stopped goes on later", async () => {
   const routes = { "/slow": () => "handled" };

@@ -137,7 +137,7 @@ test("all sources are searched, a draft is verified, and a model's summary leads
   );
   expect(await page.locator("del, ins").allTextContents()).toEqual(["70", "80"]);
   await button(page, "Show in Brewing").click();
-  await expect.poll(() => marked(page)).toBe(FACTS.temperature);
+  await expect.poll(() => marked(page)).toBe(FACTS.temperature.replace(/\.$/, ""));
   await audit(page, "verify");
 });
 

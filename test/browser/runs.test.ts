@@ -61,6 +61,7 @@ test("a review is edited here, and the timeline has every paid call that the ter
   const flags = ["--model", "google:gemini-flash-latest", "--rounds", "1"];
   expect((await work.nova("research", "tea", "--review", ...flags)).code).toBe(3);
   const page = await openRuns(work);
+  await page.getByRole("region", { name: "Waiting for you" }).getByRole("link").click();
   await page.getByLabel("Line 1").fill("kombucha at home");
   await page.getByRole("checkbox").nth(1).uncheck();
   const unticked = await page.getByLabel("Line 2").inputValue();

@@ -32,6 +32,10 @@ test.each([
   expect(words(markdown, text)).toBe(shown);
 });
 
+test("a draft's plain punctuation finds the source's own", () => {
+  expect(words("No. It’s “hot”—very hot. Yes.", `It's "hot"-very hot`, 0)).toBe("It’s “hot”—very hot");
+});
+
 test("of words that come twice, the quoted ones are marked", () => {
   expect(marked("Same words.\n\nOther.\n\nSame words.", "Same words.", 21)).toEqual([{ line: 5, text: "Same words." }]);
 });

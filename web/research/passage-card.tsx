@@ -11,8 +11,7 @@ export function PassageCard({ passage }: { passage: Spot & { text: string; opene
 
   function choose({ target }: MouseEvent): void {
     if (!credit.current?.contains(target as Node) && !getSelection()?.isCollapsed) return;
-    credit.current?.focus({ preventScroll: true });
-    open(passage);
+    open(passage, credit.current);
   }
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: The keyboard has the button, whose click comes here.

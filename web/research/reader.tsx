@@ -20,8 +20,8 @@ export function Reader({ dossier, actions, textOf, side, children }: Props): VNo
   const sources = useMemo(() => new Map(dossier.sources.map((one) => [one.id, one])), [dossier]);
   const source = spot && sources.get(spot.source);
 
-  function open(next: Spot): void {
-    opener.current = document.activeElement;
+  function open(next: Spot, from = document.activeElement): void {
+    opener.current = from;
     setSpot(next);
   }
   useLayoutEffect(() => {

@@ -31,7 +31,8 @@ export interface Reading {
   dossier: Dossier;
   sources: Map<string, Source>;
   spot?: Spot;
-  open(spot: Spot): void;
+  /** When the source is closed, the focus goes back to `from`, or else to where it was. */
+  open(spot: Spot, from?: Element | null): void;
   actions?: Actions;
 }
 

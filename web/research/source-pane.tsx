@@ -27,13 +27,18 @@ export function SourcePane({ source, spot, textOf, onClose }: Props): VNode {
   }, []);
 
   const original = spot.link ?? source.origin;
-  const facts = [source.origin, spot.place, text?.author, text?.date?.slice(0, 10)].filter(Boolean);
+  const facts = [spot.place, text?.author, text?.date?.slice(0, 10)].filter(Boolean);
   return (
     <aside class="source" aria-label="Source">
       <header>
         <span class="number">{source.number}</span>
         <div>
           <h2>{nameOf(source)}</h2>
+          {source.title && (
+            <p class="muted clipped" title={source.origin}>
+              {source.origin}
+            </p>
+          )}
           <p class="muted">{facts.join(" · ")}</p>
         </div>
         {isWebAddress(original) && (

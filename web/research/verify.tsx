@@ -22,6 +22,11 @@ const VERDICTS: Record<Check["status"], [string, Tone]> = {
   "not-a-source": ["Not a source", "bad"],
 };
 
+/** A quotation may leave words out, or put its own in brackets. */
+function longestUnbroken(quotation: string): string {
+  return quotation.split(/…|\. ?\. ?\.|\[[^\]]*\](?!\()/).reduce((a, b) => (b.length > a.length ? b : a));
+}
+
 /** `difference` is as git writes it: `[-the source's words-]{+the draft's+}`. */
 function Difference({ difference }: { difference: string }): VNode {
   const parts = difference.split(/\[-(.*?)-\]|\{\+(.*?)\+\}/s);
@@ -46,7 +51,11 @@ function QuoteDetails({ check: { text, original, difference, source: origin } }:
       {difference ? <Difference difference={difference} /> : <p class="prose">{text}</p>}
       {source && (
         <div>
-          <Button look="small" icon="page" onClick={() => open({ source: source.id, text: original ?? text })}>
+          <Button
+            look="small"
+            icon="page"
+            onClick={() => open({ source: source.id, text: original ?? longestUnbroken(text) })}
+          >
             <span class="clipped">Show in {nameOf(source)}</span>
           </Button>
         </div>
