@@ -31,7 +31,8 @@ async function turns(size: number): Promise<Record<string, Used>> {
   const messages = many(size, () => sentence());
   const clerk = path.join(folderWith({ "shop.mjs": shopWith(3) }), "shop.mjs:clerk");
   const library = `const clerk = nova.agent({ name: "clerk", instructions: "Help." });
-    for (const message of ${JSON.stringify(messages)}) await clerk.run(message, { conversation: "one" });`;
+    const typed = await (await import("node:stream/consumers")).text(process.stdin);
+    for (const message of typed.split("\\n")) await clerk.run(message, { conversation: "one" });`;
   async function talk({ call }: Served): Promise<void> {
     let conversation: unknown;
     for (const input of messages) ({ conversation } = await call("clerk", { input, conversation }));
@@ -39,7 +40,7 @@ async function turns(size: number): Promise<Record<string, Used>> {
   return {
     "`chat`": await command(["chat"], { env, input: messages.join("\n") }),
     "`chat --continue -p`, after that": await command(["chat", "--continue", "-p", "And?"], { env }),
-    "Library `agent`": await program(library, { env }),
+    "Library `agent`": await program(library, { env, input: messages.join("\n") }),
     "A served agent": await served([clerk], (server) => server.during(() => talk(server)), { env }),
   };
 }

@@ -1,9 +1,11 @@
+import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import path from "node:path";
 import { parseEnv } from "node:util";
 import { UsageError } from "../core/errors.ts";
 import { type Places, placesFor } from "../core/places.ts";
 import { callerApprovesBy, type Rules } from "../core/policy.ts";
+import { notUtf8, withoutSmartQuotes } from "../core/text.ts";
 import { startTracing } from "../core/trace.ts";
 import type { Config, ServiceName } from "./schema.ts";
 import { DEFAULT_BUDGET_USD } from "./services.ts";
@@ -71,10 +73,15 @@ export async function loadEnvironment(options: SettingsOptions = {}): Promise<En
 
   async function variablesIn(folder: string): Promise<Env> {
     const file = path.join(folder, ".env");
-    const variables = Object.entries(parseEnv(textOf(file) ?? ""));
+    const bytes = bytesOf(file);
+    // It may be another program's, so it does not stop the command.
+    if (bytes && !isUtf8(bytes)) options.warn?.(notUtf8(file));
+    const variables = Object.entries(parseEnv(new TextDecoder().decode(bytes))).map(
+      ([name, value = ""]): [string, string] => [name, withoutSmartQuotes(value)],
+    );
     const endpoints = variables.filter(([name, value]) => ENDPOINT_VARIABLE.test(name) && value && !given[name]);
     const lines = endpoints.map(
-      ([name, value = ""]) => `${name}: ${name.endsWith("_HEADERS") ? "(not shown)" : withoutPassword(value)}`,
+      ([name, value]) => `${name}: ${name.endsWith("_HEADERS") ? "(not shown)" : withoutPassword(value)}`,
     );
     const otherwise = "They are ignored: agree once in a terminal, or export them.";
     const agreed = await mayUse(places, options, file, lines, otherwise);
@@ -123,14 +130,16 @@ export async function loadSettings(options: SettingsOptions = {}): Promise<Setti
   return { ...merge([user, await folderConfig(), fromEnvironment(env), options.overrides ?? {}]), env, places };
 }
 
-function textOf(file: string): string | undefined {
+function bytesOf(file: string): Buffer | undefined {
   // A Python virtual environment is often a folder named `.env`.
-  return statSync(file, { throwIfNoEntry: false })?.isFile() ? new TextDecoder().decode(readFileSync(file)) : undefined;
+  return statSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file) : undefined;
 }
 
 async function readConfig(file: string, cwd: string): Promise<Config | undefined> {
-  const text = textOf(file);
-  return text === undefined ? undefined : (await import("./file.ts")).parseConfig(file, text, cwd);
+  const bytes = bytesOf(file);
+  if (!bytes) return undefined;
+  if (!isUtf8(bytes)) throw new UsageError(notUtf8(file));
+  return (await import("./file.ts")).parseConfig(file, new TextDecoder().decode(bytes), cwd);
 }
 
 function fromEnvironment(env: Env): Config {

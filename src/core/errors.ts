@@ -26,3 +26,8 @@ export function messageOf(error: unknown): string {
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && "code" in error ? String(error.code) : undefined;
 }
+
+/** Libraries wrap a network error in layers of their own. */
+export function rootCauseOf(error: unknown): unknown {
+  return error instanceof Error && error.cause ? rootCauseOf(error.cause) : error;
+}

@@ -35,3 +35,12 @@ export function visibleJson(value: unknown): string {
     text.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
   return JSON.stringify(value ?? null, null, 2).replace(/[^\P{Cc}\n]|\p{Cf}/gu, escaped);
 }
+
+/** Where an editor has curled the quotes around a value, the parser takes them for a part of it. */
+export function withoutSmartQuotes(value: string): string {
+  return value.replace(/^“([^“”]*)”$|^‘([^‘]*)’$/, "$1$2");
+}
+
+export function notUtf8(file: string): string {
+  return `${file}: not UTF-8. Save it again as UTF-8; Windows PowerShell's > writes UTF-16.`;
+}

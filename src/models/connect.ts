@@ -1,12 +1,16 @@
 import type { ProviderV4 } from "@ai-sdk/provider";
 import { Agent, Response, fetch as request } from "undici";
 import { codeOf } from "../core/errors.ts";
-import { UnusableModelError } from "./failures.ts";
+import { LONGEST_REPLY_MB, UnusableModelError } from "./failures.ts";
 import { type Endpoint, PROVIDERS } from "./providers.ts";
 
 /** Node's own fetch gives up after five minutes, which a model on a laptop can take to read a prompt. */
 const SILENCE_MS = 20 * 60_000;
-const dispatcher = new Agent({ headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS });
+const dispatcher = new Agent({
+  headersTimeout: SILENCE_MS,
+  bodyTimeout: SILENCE_MS,
+  maxResponseSize: LONGEST_REPLY_MB * 2 ** 20,
+});
 
 // The SDK would print its warnings, and nothing below cli/ prints.
 Object.assign(globalThis, { AI_SDK_LOG_WARNINGS: false });

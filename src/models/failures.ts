@@ -1,6 +1,6 @@
 // Puts a provider's error into one line for the user.
 import { APICallError } from "@ai-sdk/provider";
-import { messageOf, NovaError } from "../core/errors.ts";
+import { codeOf, messageOf, NovaError, rootCauseOf } from "../core/errors.ts";
 import { clip, oneLine } from "../core/text.ts";
 import { type Endpoint, PROVIDERS } from "./providers.ts";
 
@@ -19,6 +19,9 @@ export class NoFormatError extends NovaError {
   override name = "NoFormatError";
 }
 
+/** On the wire, where each token of a stream takes up to 300 bytes. */
+export const LONGEST_REPLY_MB = 32;
+
 const TOO_LONG =
   /too (large|long)|context[ _](length|window|size|limit)|maximum (context|number of tokens)|token count.*exceeds/i;
 const WRONG_KEY = /api[ _-]?key.*(invalid|not valid|expired)|(invalid|incorrect).*api[ _-]?key/i;
@@ -28,6 +31,8 @@ export function explain(thrown: unknown, { id, provider, key }: Endpoint): NovaE
   // After its retries, the SDK wraps the last error.
   const error = thrown instanceof Error && "lastError" in thrown ? thrown.lastError : thrown;
   if (error instanceof NovaError) return error;
+  if (codeOf(rootCauseOf(error)) === "UND_ERR_RES_EXCEEDED_MAX_SIZE")
+    return new NovaError(`${id}: its reply passed ${LONGEST_REPLY_MB} MB and had not ended. Check the server.`);
   const { statusCode = 0, responseBody = "" } = APICallError.isInstance(error) ? error : {};
   const said = `${messageOf(error)} ${responseBody}`;
   const words = oneLine(messageOf(error));

@@ -1,4 +1,5 @@
 // Runs and their entries, on either database. Entries are only ever added; a run's row holds where it stands now.
+import { StateError } from "../core/errors.ts";
 import type { Answer, Outcome } from "../core/tool.ts";
 import { Conversations } from "./conversations.ts";
 import { type Entry, entryStatement, isUnderWay, type RunHead, type Standing, type StoredRun } from "./run.ts";
@@ -52,6 +53,16 @@ const held = new Set<string>();
 let holders = 0;
 
 const now = (): string => new Date().toISOString();
+
+function parsed<T>(run: string, json: string): T {
+  try {
+    return JSON.parse(json);
+  } catch {
+    throw new StateError(
+      `Run ${run} is damaged in the run log. Restore the log, or delete that row of its table \`runs\`.`,
+    );
+  }
+}
 
 export class RunLog {
   readonly sql: Sql;
@@ -145,7 +156,7 @@ export class RunLog {
       "SELECT key, at, entry FROM entries WHERE run = $1 ORDER BY seq",
       run,
     );
-    return rows.map(({ key, at, entry }) => ({ key, at, ...JSON.parse(entry) }));
+    return rows.map(({ key, at, entry }) => ({ ...parsed<Entry>(run, entry), key, at }));
   }
 
   watch(...args: Parameters<Watch["add"]>): () => void {
@@ -218,9 +229,9 @@ export class RunLog {
     return rows.map((row) => ({
       ...standingOf(row),
       tool: row.tool,
-      input: JSON.parse(row.input),
-      origin: JSON.parse(row.origin),
-      outcome: row.outcome === null ? undefined : JSON.parse(row.outcome),
+      input: parsed(row.id, row.input),
+      origin: parsed(row.id, row.origin),
+      outcome: row.outcome === null ? undefined : parsed(row.id, row.outcome),
       owner: row.owner ?? undefined,
       startedAt: row.started_at,
       updatedAt: row.updated_at,

@@ -30,7 +30,7 @@ function failure(file: string, verb: string, error: unknown): NovaError {
   if (error instanceof NovaError) return error;
   const advice = isDamaged(error)
     ? "Move it away to start a new one."
-    : "Set NOVA_HOME to a folder that you can write to, on a disk with room.";
+    : "Free some space or let Nova write there, and `nova resume` goes on with any run that was cut short. NOVA_HOME names another folder.";
   return new NovaError(`${file}: the run log cannot be ${verb} (${messageOf(error)}). ${advice}`);
 }
 

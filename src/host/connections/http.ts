@@ -12,7 +12,7 @@ import { untraced } from "./trace.ts";
 export type HttpTransport = StreamableHTTPClientTransport | SSEClientTransport;
 
 /** Node's own fetch ends a reply that is silent for five minutes, whatever time the policy gives the call. */
-const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
+const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0, maxResponseSize: 64 * 2 ** 20 });
 const patientFetch = ((...[url, init]: Parameters<typeof request>) =>
   request(url, { ...init, dispatcher })) as unknown as typeof fetch;
 

@@ -12,7 +12,7 @@ import {
 import { TasksClientExtension } from "@modelcontextprotocol/client/ext/tasks";
 import { CfWorkerJsonSchemaValidator } from "@modelcontextprotocol/client/validators/cf-worker";
 import type { ServerConfig } from "../../config/servers.ts";
-import { codeOf, messageOf, NovaError } from "../../core/errors.ts";
+import { codeOf, messageOf, NovaError, rootCauseOf } from "../../core/errors.ts";
 import type { Places } from "../../core/places.ts";
 import { clip, oneLine, slug } from "../../core/text.ts";
 import { VERSION } from "../../core/version.ts";
@@ -79,12 +79,12 @@ const isTimeout = (error: unknown): boolean => error instanceof SdkError && erro
 /** It goes to the model and into the run's log, so the server's own keys are taken out. */
 export function explained(error: unknown, target: Target, transport?: Transport): NovaError {
   const { command, url } = target;
-  let cause = error;
-  while (cause instanceof Error && cause.cause) cause = cause.cause;
+  const cause = rootCauseOf(error);
   let reason = messageOf(error).replace("fetch failed", messageOf(cause));
   if (statusOf(error)) reason = reason.replace(/^Error POSTing to endpoint:/, `HTTP ${statusOf(error)}.`);
   reason = clip(oneLine(withoutSecrets(reason, target)), 300);
   if (isTimeout(error)) reason = "it did not answer in time.";
+  else if (codeOf(cause) === "UND_ERR_RES_EXCEEDED_MAX_SIZE") reason = "its reply is over 64 MB.";
   else if (url && /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN)$/.test(codeOf(cause) ?? ""))
     reason = `nothing answers at ${new URL(url).host} (${codeOf(cause)}).`;
   else if (error instanceof SdkError && error.code === SdkErrorCode.ConnectionClosed)

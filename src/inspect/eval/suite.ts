@@ -1,8 +1,10 @@
+import { isUtf8 } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { isPair, isScalar, parseDocument, visit } from "yaml";
 import * as z from "zod";
 import { codeOf, messageOf, UsageError } from "../../core/errors.ts";
 import { describeIssues } from "../../core/schema.ts";
+import { notUtf8, withoutSmartQuotes } from "../../core/text.ts";
 
 const text = z.string();
 const texts = z.union([text.transform((one) => [one]), z.array(text)]);
@@ -76,6 +78,7 @@ function parseKeepingText(source: string): unknown {
       const isData = keys[0] !== "tasks" || keys.at(-2) === "args" || keys.includes("equals");
       if (role !== "key" && node.value !== null && !isData && TEXT_FIELDS.has(keys.at(-1) ?? ""))
         node.value = node.source;
+      if (node.type === "PLAIN" && typeof node.value === "string") node.value = withoutSmartQuotes(node.value);
     },
   });
   return document.toJS();
@@ -84,8 +87,11 @@ function parseKeepingText(source: string): unknown {
 export function readSuite(file: string): Suite {
   let data: unknown;
   try {
-    data = parseKeepingText(readFileSync(file, "utf8"));
+    const bytes = readFileSync(file);
+    if (!isUtf8(bytes)) throw new UsageError(notUtf8(file));
+    data = parseKeepingText(bytes.toString());
   } catch (error) {
+    if (error instanceof UsageError) throw error;
     throw new UsageError(`${file}: ${codeOf(error) === "ENOENT" ? "no such file." : messageOf(error)}`);
   }
   const result = suiteSchema.safeParse(data);
