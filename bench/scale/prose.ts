@@ -13,7 +13,7 @@ function random(): number {
   return state / 2 ** 32;
 }
 
-export const between = (least: number, most: number): number => least + Math.floor(random() * (most - least + 1));
+const between = (least: number, most: number): number => least + Math.floor(random() * (most - least + 1));
 export const oneOf = <T>(items: T[]): T => items[between(0, items.length - 1)] as T;
 export const many = <T>(length: number, make: (at: number) => T): T[] => Array.from({ length }, (_, at) => make(at));
 

@@ -9,7 +9,7 @@ import type { Ended, Tool } from "../core/tool.ts";
 import type { Host } from "../host/scope.ts";
 import { resultStatement } from "../runs/conversations.ts";
 
-export const READ_TOOL = "read_result";
+const READ_TOOL = "read_result";
 export const READ_ON = `call ${READ_TOOL} with`;
 /** The picture formats that all three hosted providers take, and the largest that all do. */
 const PICTURE = /^image\/(png|jpeg|webp)$/;

@@ -59,7 +59,7 @@ async function mayUse(
   return false;
 }
 
-export function withoutPassword(address: string): string {
+function withoutPassword(address: string): string {
   const url = URL.parse(address);
   if (!url?.password && !url?.searchParams.has("password")) return address;
   url.password &&= "***";

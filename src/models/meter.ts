@@ -4,7 +4,7 @@ import type { Spending } from "../core/event.ts";
 
 export { DEFAULT_BUDGET_USD };
 
-export class BudgetError extends NovaError {
+class BudgetError extends NovaError {
   override name = "BudgetError";
 }
 

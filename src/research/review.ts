@@ -18,7 +18,7 @@ function fileText({ question, items }: Checklist): string {
 }
 
 /** A line that the user added without a box counts as ticked. */
-export function tickedLines(text: string): string[] {
+function tickedLines(text: string): string[] {
   return text
     .split(/\r?\n/)
     .map((line) => line.trim().replace(/^[-*] +/, ""))

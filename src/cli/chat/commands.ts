@@ -111,7 +111,7 @@ async function prompt(chat: Chat, argument: string, { ask, signal }: User): Prom
   return { input: (before.at(-1)?.role === "user" && before.pop()?.text) || "Go on.", before };
 }
 
-export const COMMANDS: Record<string, Command> = {
+const COMMANDS: Record<string, Command> = {
   tools: {
     help: "List the tools",
     run: (chat) =>

@@ -35,7 +35,7 @@ export interface Verification {
   faults: number;
 }
 
-export const isFault = ({ status }: QuoteCheck | LinkCheck): boolean => !["exact", "read", "snippet"].includes(status);
+const isFault = ({ status }: QuoteCheck | LinkCheck): boolean => !["exact", "read", "snippet"].includes(status);
 
 const isAddress = (href: string): boolean => /^https?:/i.test(href);
 

@@ -5,7 +5,7 @@ function table(entries: Record<string, string>): ReadonlyMap<string, string> {
 }
 
 /** From a lower-case extension, without its dot, to the language named on a code fence. */
-export const LANGUAGES = table({
+const LANGUAGES = table({
   astro: "astro",
   bash: "sh bash zsh",
   batch: "bat cmd",
@@ -97,7 +97,7 @@ function baseNameOf(fileName: string): string {
 }
 
 /** In lower case and without its dot; empty where there is none. */
-export function extensionOf(fileName: string): string {
+function extensionOf(fileName: string): string {
   const name = baseNameOf(fileName);
   const dot = name.lastIndexOf(".");
   return dot > 0 ? name.slice(dot + 1) : "";
