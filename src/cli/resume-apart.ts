@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { text as readAll } from "node:stream/consumers";
-import { NovaError } from "../core/errors.ts";
+import { NovaError, UsageError } from "../core/errors.ts";
 import type { Reply } from "../serve/ui/runs.ts";
 import { commandFile } from "./child-command.ts";
 import { EXIT } from "./exit.ts";
@@ -24,5 +24,6 @@ export async function resumeApart({ id, mark, verdict, text }: Reply, signal: Ab
   const [said, [code]] = await Promise.all([readAll(child.stderr), once(child, "exit")]);
   signal.removeEventListener("abort", stop);
   if (code === EXIT.done || code === EXIT.paused) return;
-  throw new NovaError(/^nova: (.*)/ms.exec(said)?.[1]?.trim() ?? said.trim().split("\n").at(-1));
+  const Failure = code === EXIT.usage ? UsageError : NovaError;
+  throw new Failure(/^nova: (.*)/ms.exec(said)?.[1]?.trim() ?? said.trim().split("\n").at(-1));
 }

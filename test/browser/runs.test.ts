@@ -6,9 +6,10 @@ import { everySource } from "../support/research.ts";
 import { startUi } from "../support/ui.ts";
 import { workspace } from "../support/workspace.ts";
 
+const LIBRARY = JSON.stringify(new URL("../../dist/index.js", import.meta.url));
 const BOT = `
 import { appendFileSync } from "node:fs";
-import { agent, tool } from ${JSON.stringify(new URL("../../dist/index.js", import.meta.url))};
+import { agent, tool } from ${LIBRARY};
 const input = { type: "object", properties: { order: { type: "string" } } };
 const find = tool({ name: "find_order", description: "Finds it.", input, effects: "read", run: () => "Delivered broken." });
 const refund = tool({ name: "refund", description: "Refunds it.", input, run: ({ order }) => appendFileSync("refunds", order) });
@@ -53,6 +54,23 @@ test("runs that pause in a terminal appear with their arguments, and are approve
   await shows(run.getByRole("status"), "done");
   expect(work.read("refunds")).toBe("A1");
   expect(resultsOf(requests.at(-1)).at(-1)).toContain("denied by the user: --too late");
+});
+
+test("a chain is confirmed and answered in words, and its failure is shown", async () => {
+  const work = workspace({
+    "print.mjs": `import { chain } from ${LIBRARY};
+export const print = chain({ name: "print", description: "Prints.", async run(_, context) {
+  await context.confirm("Print it?");
+  throw new Error("Out of " + (await context.ask("With what?")));
+} });`,
+    "start.mjs": 'import { print } from "./print.mjs"; await print.run("a page");',
+  });
+  await work.node("start.mjs");
+  const page = await openRuns(work);
+  await button(page, "Approve").click();
+  await page.getByLabel("Your answer").fill("ink");
+  await button(page, "Answer").click();
+  await shows(page.getByRole("alert"), "Out of ink");
 });
 
 test("a review is edited here, and the timeline has every paid call that the terminal counts", async () => {

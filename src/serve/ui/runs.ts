@@ -30,7 +30,7 @@ export type Reply = z.infer<typeof reply>;
 
 export interface RunsOptions {
   settings: Settings;
-  /** Ends when the run stops again. Throws, with the reason, if it did not end well. */
+  /** Ends when the run stops again. Throws, with the reason, if it did not end well: a UsageError if the answer was refused. */
   resume(reply: Reply, signal: AbortSignal): Promise<void>;
 }
 
@@ -105,7 +105,15 @@ export function runsApi({ settings, resume }: RunsOptions): Api {
       if (given.verdict && !given.mark) throw new UsageError("An answer must name the pause that it is for.");
       const resumption = resume(given, closing.signal);
       resumptions.add(resumption);
-      await resumption.finally(() => resumptions.delete(resumption));
+      try {
+        await resumption;
+      } catch (error) {
+        // If the answer was taken and the run then failed, the run itself says so.
+        const { status } = await find(given.id);
+        if (error instanceof UsageError || (status !== "failed" && status !== "denied")) throw error;
+      } finally {
+        resumptions.delete(resumption);
+      }
       return c.json({});
     });
 

@@ -70,7 +70,9 @@ function callAfter(entry: Entry, time: number, place: number, before?: Call): Ca
       return before && { ...before, kind: "step", status: entry.error ? "failed" : "done", end: time };
     case "answer": {
       const { approved, text: note } = entry.answer;
-      const [name, status] = approved ? (["Approved", "done"] as const) : (["Denied", "denied"] as const);
+      const [name, status] = approved
+        ? ([note ? "Answered" : "Approved", "done"] as const)
+        : (["Denied", "denied"] as const);
       return { key: `${key}#${place}`, kind: "answer", name, note, status, start: time, end: time };
     }
     case "usage": {
