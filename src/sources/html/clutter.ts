@@ -108,8 +108,11 @@ function isQuestion(button: Element): boolean {
 function isInSentence(element: Element): boolean {
   const { parent } = element;
   if (!parent || BLOCKS.has(element.tag) || element.size > 80) return false;
+  if (!BLOCKS.has(parent.tag) && parent.size === element.size) return isInSentence(parent);
+  const last = parent.children.at(-1);
   return (
     HEADINGS.has(parent.tag) ||
+    (parent.tag === "p" && typeof last === "string" && /\p{Ll}[.!?]\s*$/u.test(last.slice(-20))) ||
     (parent.tag !== "div" &&
       parent.size - element.size > 40 &&
       parent.children.slice(0, 9).some((child) => typeof child === "string" && child.trim().length > 10))

@@ -10,6 +10,9 @@ const HIDING_CLASS =
   /(?:^|\s)(?:hidden|hide|d-none|is-hidden|invisible|sr-only|(?:\w+-)?visually-?hidden|screen-?reader(?:-text|-only)?|offscreen|u-srOnly|show-for-sr|w-condition-invisible)(?:\s|$)/i;
 /** A utility class that shows the element again on a wide screen. */
 const SHOWN_WHEN_WIDE = /(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table|contents)/;
+/** What shows only while the pointer rests on a word. Left in, it would stand in the middle of that word's sentence. */
+const HOVER_BOX =
+  /(?:rollover|hover|popover|tooltip)(?:[-_]\w+)?[-_]{0,2}(?:block|box|card|content|text|body)(?:\s|$)/i;
 const FOLDING = /accordion|faq|tab-?(?:pane|content)/i;
 const PERMALINK = /^[#¶§🔗\s\u200b]*$|^(?:permalink|link to this \w+|anchor|\[?edit\]?)$/iu;
 /** A `noscript` with this much text is the page's content, written out for readers without scripts. */
@@ -39,9 +42,17 @@ export function removeHidden(page: Element, elements: Element[]): void {
   remove(page, (element) => {
     if (NOT_TEXT.has(element.tag)) return true;
     if (element.tag === "noscript") return !isNoscriptContent(element);
+    if (isHoverBox(element)) return true;
     if (element.tag === "a" && isPermalink(element)) return true;
     return isHidden(element) && !isOnlyFolded(element, isControlled) && !isWholePage(element);
   });
+}
+
+/** The word itself comes first, and may have such a name too. */
+function isHoverBox(element: Element): boolean {
+  const { tag, parent } = element;
+  if (tag !== "span" || parent?.tag !== "span" || !hasClass(element, HOVER_BOX)) return false;
+  return parent.children.find((child) => textOf(child)) !== element;
 }
 
 const isPanel = (holder: Element | undefined): boolean => holder !== undefined && hasClass(holder, FOLDING);

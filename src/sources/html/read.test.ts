@@ -162,3 +162,23 @@ describe("failures", () => {
     `<div id="app"></div><script src="a.js"></script><noscript>${paragraphs(1, 2, 3, 4, 5)}</noscript>`,
   ])("is read: %s", (html) => expect(readHtml(html).markdown).toMatch(/\w/));
 });
+
+test("a hover box stays out of its sentence, and teasers among the paragraphs go with their lead", () => {
+  const name = `<span class="rollover"><span class="tooltip-text">Ann Lee</span><span class="hover-card">More on Ann</span></span>`;
+  const teasers = `<p>Read more:</p>${times(2, (n) => `<p><a href="/${n}">The story numbered ${n}</a></p>`)}`;
+  const html = site(
+    `<article><p>Pilot ${name} spoke.</p>${paragraphs("moons", "suns")}${teasers}${paragraphs("winds")}</article>`,
+  );
+  expect(readHtml(html).markdown.split("\n\n")).toEqual([
+    "Pilot Ann Lee spoke.",
+    ...["moons", "suns", "winds"].map(prose),
+  ]);
+});
+
+test("posts that are named only by their ids are a thread", () => {
+  const post = (n) =>
+    `<div><a class="bigusername">user${n}</a><div>Posts: 520</div><div id="post_message_${n}">${prose(n)}</div></div>`;
+  expect(readHtml(site(times(2, post)), "https://sea.test/forum/1").markdown).toBe(
+    `**user1**\n\n${prose(1)}\n\n**user2**\n\n${prose(2)}`,
+  );
+});

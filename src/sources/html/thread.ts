@@ -25,11 +25,14 @@ const POST_NAMES = [
   /(?:^|[\s_-])((?:post|message|comment|reply|answer|topic)[-_]{0,2}(?:body|content|text|message)|commtext)(?:\s|$)/i,
   /(?:^|\s)((?:[\w-]{1,40}[_-])?(?:post|message|comment|reply|content|md|body|text))(?:\s|$)/i,
 ];
+/** Older forums name a post only by its id, as in `post_message_351`. */
+const NUMBERED_ID = /^(\D+?)[-_]?\d+$/;
 const HOLD_NO_POSTS = setOf("nav aside footer pre a");
 const THREAD_TYPE = /DiscussionForumPosting|QAPage/;
 const THREAD_ADDRESS =
   /forum|communit|discuss|\/(?:threads?|topics?|questions|t|comments)\/|(?:view|show)(?:topic|thread)|\/item\?/i;
-const AUTHOR = /(?:^|[\s_-])(?:user-?name|author(?:-?name)?|creator|byline|poster|hnuser|user-details)(?:\s|$)/i;
+const AUTHOR =
+  /(?:^|[\s_-])(?:(?:big)?user-?name|author(?:-?name)?|creator|byline|poster|hnuser|user-details)(?:\s|$)/i;
 const POST_FURNITURE =
   /signature|(?:^|[\s_-])sig(?:\s|$)|expandLink|lastedit|reactions|post-?menu|attachments?(?:\s|$)|(?:^|\s)(?:meta|reply)(?:\s|$)/i;
 /** Posts must hold this share of the prose of a page that is marked as a discussion. */
@@ -79,7 +82,7 @@ function assemble(opening: Element | undefined, posts: Element[], authors: (stri
 
 /** Some forums put a post's subject and date in its body, beside an element that holds the text. */
 function textPartOf(post: Element): Element {
-  const part = find(post, (inner) => hasClass(inner, /^(?:content|postmsg)$/));
+  const part = find(post, (inner) => hasClass(inner, /^(?:content|postmsg|bbWrapper)$/));
   return part && part.prose >= post.prose - 100 && !closest(part, isQuote) ? part : post;
 }
 
@@ -100,10 +103,12 @@ function findPosts(page: Element, pattern: RegExp): Element[] {
   walk(page, (element) => {
     const { tag, attributes } = element;
     if (element.size === 0 || HOLD_NO_POSTS.has(tag)) return false;
-    if (!attributes.class && attributes.itemprop !== "text") return true;
-    const name = pattern.exec(
-      attributes.itemprop === "text" && pattern !== POST_NAMES[0] ? "post-text" : (attributes.class ?? ""),
-    )?.[1];
+    if (!attributes.class && !attributes.id && attributes.itemprop !== "text") return true;
+    const name =
+      pattern.exec(
+        attributes.itemprop === "text" && pattern !== POST_NAMES[0] ? "post-text" : (attributes.class ?? ""),
+      )?.[1] ??
+      (pattern === POST_NAMES[0] ? pattern.exec(NUMBERED_ID.exec(attributes.id ?? "")?.[1] ?? "")?.[1] : undefined);
     if (!name) return true;
     const kind = kinds.get(name) ?? [];
     kinds.set(name, kind);
@@ -161,7 +166,7 @@ function openingOf(page: Element, firstPost: Element | undefined): Element | und
     if (element === firstPost) isBeforePosts = false;
     if (!isBeforePosts || /^(?:nav|aside|header|footer)$/.test(element.tag)) return false;
     if (around.has(element)) return true;
-    if (hasClass(element, /notice|banner|cookie|sidebar|modal|alert|header/i)) return false;
+    if (hasClass(element, /notice|banner|cookie|consent|(?:^|[\s-])cmp|sidebar|modal|alert|header/i)) return false;
     const isText = element.children.some((child) =>
       typeof child === "string" ? child.trim().length > 60 : child.tag === "p",
     );

@@ -12,6 +12,8 @@ const FURNITURE =
   /^(?:advertisement|sponsored|share(?: (?:this|on)\b.{0,20})?|tweet|print|copy(?: link| code| page)?|copied|(?:read|learn|show|see|load|view) (?:more|less|all)|loading|reply|back to top|add to (?:cart|bag|basket)|quick view|skip to .{0,20}|\d+ min(?:ute)?s?\.? read|\d+ comments?|(?:last )?(?:updated|published|modified|posted)\b.{0,30}\d{4}.{0,20}|was this .{0,12}helpful|edit this page.{0,12}|on this page|table of contents|click to expand|image \d+ of \d+|you (?:may|might) also like)[\s.:!?…»›→]*$/i;
 const POINTER =
   /^(?:related|read (?:more|also|next)|also read|more|recommended|tags?|filed under|don.t miss)\b[^:]{0,20}:/i;
+const LEADS_TEASERS =
+  /^(?:more|read (?:more|also|next)|also read|related(?: (?:stories|articles|posts|news|coverage))?|more (?:stories|news|coverage)|you (?:may|might) also like|don.t miss)[\s.:…]*$/i;
 const ELSEWHERE =
   /^(?:related (?:articles|posts|stories|content|products|news)|you (?:may|might) also (?:like|enjoy|be)|more (?:from|stories|articles)|recommended for you|(?:recent|popular|similar) (?:posts|articles)|most (?:read|popular)|about the authors?|leave a (?:reply|comment)|(?:subscribe to|sign up for|join) (?:our|the) .{0,20}newsletter|share this|recently viewed)/i;
 
@@ -19,7 +21,9 @@ export function trimContent(content: Element, headline: Element | undefined, has
   const seen = new Map<string, Element>();
   const isListing = hasCards || linkShare(content) > LISTING_LINKS;
   const isMinor = (element: Element) => element.size < content.size * 0.4;
+  const teasers = isListing ? new Set() : findTeasers(content);
   remove(content, (element) => {
+    if (teasers.has(element)) return true;
     if (element === headline) return element.size < content.size;
     if (isRepeat(element, seen)) return true;
     if (element.size === 0 || !isMinor(element) || element.tag === "pre" || isInTableOrList(element)) return false;
@@ -38,6 +42,26 @@ export function trimContent(content: Element, headline: Element | undefined, has
   });
   measure(content);
   removeDanglingHeadings(content);
+}
+
+/** A line such as "Read more:" among the paragraphs, with the links that follow it. */
+function findTeasers(content: Element): Set<Element> {
+  const teasers = new Set<Element>();
+  const look = (parent: Element): boolean => {
+    let lead: Element | undefined;
+    for (const child of parent.children) {
+      if (typeof child === "string" || child.size === 0) continue;
+      if (lead && linkShare(child) > 0.9) teasers.add(lead).add(child);
+      else
+        lead =
+          child.size < 40 && child.linked === 0 && BLOCKS.has(child.tag) && LEADS_TEASERS.test(textOf(child))
+            ? child
+            : undefined;
+    }
+    return parent.linked > 0;
+  };
+  if (look(content)) walk(content, look);
+  return teasers;
 }
 
 const isSubstance = ({ tag }: Element): boolean => tag === "pre" || tag === "table" || tag === "code";

@@ -9,8 +9,8 @@ export function propertiesOf(bytes: Uint8Array): ReturnType<typeof metadata> {
   const field = (...names: string[]) =>
     names.map((name) => DomUtils.getElementsByTagName(name, xml).map(DomUtils.textContent).join(", ")).find(Boolean);
   return metadata({
-    title: field("dc:title")?.replace(/^(?:PowerPoint Presentation|Untitled.*|Unknown)$/i, ""),
-    author: field("meta:initial-creator", "dc:creator"),
+    title: field("dc:title")?.replace(/^(?:PowerPoint Presentation|Untitled.*|Unknown(?: Title)?)$/i, ""),
+    author: field("meta:initial-creator", "dc:creator")?.replace(/^Unknown(?: Author)?$/i, ""),
     date: isoDateOf(field("dcterms:modified", "dc:date", "meta:creation-date", "dcterms:created")),
   });
 }

@@ -72,3 +72,12 @@ test("a plain archive and a cut file each get their reason", () => {
   expect(() => readOffice(zip({ "a.txt": "a" }))).toThrow(/it is an archive/);
   expect(() => readOffice(docx(paragraph("x")).subarray(0, 300))).toThrow(/damaged/);
 });
+
+test("headings are found in RTF and EPUB as LibreOffice writes them", () => {
+  const styles = String.raw`{\stylesheet{\s0 Normal;}{\s2\sbasedon0\fs36\b Heading 2;}}`;
+  const rtf = String.raw`{\rtf1\ansi${styles}\pard\s2\fs36\b Ebb\par\pard\plain\s0 Out.\par}`;
+  expect(readOffice(Buffer.from(rtf)).markdown).toBe("## Ebb\n\nOut.");
+  const chapter = "<p><b>Ebb</b></p><p><b>Mind the mud.</b></p><p>Out.</p>";
+  const book = readOffice(epub([chapter], { title: "Unknown Title", author: "Unknown Author" }));
+  expect(book).toEqual({ kind: "document", markdown: "## Ebb\n\n**Mind the mud.**\n\nOut.", locators: [] });
+});

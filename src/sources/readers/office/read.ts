@@ -5,6 +5,7 @@ import { formatFromBytes, initSync, toMarkdownBytes } from "@firecrawl/anydoc-wa
 import { codeOf, messageOf, NovaError } from "../../../core/errors.ts";
 import type { Content } from "../../document.ts";
 import { clean, firstHeading, joinLocated, metadata } from "../markup.ts";
+import { withHeadings, withOutlineLevels } from "./headings.ts";
 import { propertiesOf } from "./properties.ts";
 import { withDividers } from "./slides.ts";
 
@@ -20,7 +21,7 @@ export function readOffice(bytes: Uint8Array): Content {
   const properties = isZip ? propertiesOf(bytes) : {};
   const format = formatFromBytes(bytes);
   const body =
-    format === "pptx" || format === "odp" ? slidesOf(bytes, format) : { markdown: markdownOf(bytes), locators: [] };
+    format === "pptx" || format === "odp" ? slidesOf(bytes, format) : { markdown: textOf(bytes, format), locators: [] };
   // A title in the properties often comes from a template, so the one that readers see goes first.
   const heading = firstHeading(body.markdown);
   const isHeadingFirst = format !== "epub" && body.markdown.startsWith("#") && format !== "xlsx" && format !== "ods";
@@ -29,6 +30,11 @@ export function readOffice(bytes: Uint8Array): Content {
     ...body,
     ...metadata({ ...properties, title: isHeadingFirst ? heading : properties.title }),
   };
+}
+
+function textOf(bytes: Uint8Array, format?: string): string {
+  if (format === "rtf") return markdownOf(withOutlineLevels(bytes));
+  return format === "epub" ? withHeadings(markdownOf(bytes)) : markdownOf(bytes);
 }
 
 function slidesOf(bytes: Uint8Array, format: "pptx" | "odp"): Pick<Content, "markdown" | "locators"> {

@@ -1,4 +1,4 @@
-import { type Box, boxAround, type Line, middleOf, runsOf, type Span, widthOf } from "./geometry.ts";
+import { type Box, boxAround, type Line, middleOf, runsOf, type Span, spansIn, widthOf } from "./geometry.ts";
 import { linesOf } from "./lines.ts";
 import { isRightToLeft } from "./right-to-left.ts";
 
@@ -33,7 +33,7 @@ function crosses(line: Line, gutter: number): boolean {
 }
 
 function sidesOf(lines: Line[], gutter: number): [Span[], Span[]] {
-  const spans = lines.flatMap((line) => line.spans);
+  const spans = spansIn(lines);
   return [spans.filter((span) => span.left < gutter), spans.filter((span) => span.left >= gutter)];
 }
 
@@ -49,7 +49,8 @@ function bandsOf(lines: Line[], gutter: number): [Line, ...Line[]][] {
 
 /** The place that best parts two columns of running text. It is looked for just outside the edges that lines share. */
 function gutterOf(lines: Line[]): number | undefined {
-  const prose = lines.flatMap((line) => line.spans.filter(isProse));
+  const prose = spansIn(lines).filter(isProse);
+  if (prose.length < 3) return undefined;
   const { left, right } = boxAround(lines);
   const shared = (edges: number[]) =>
     runsOf(

@@ -46,6 +46,13 @@ export function boxAround(boxes: Box[]): Box {
   return around;
 }
 
+/** `flatMap` is many times slower, and this is asked for each place where a gutter might be. */
+export function spansIn(lines: Line[]): Span[] {
+  const spans: Span[] = [];
+  for (const line of lines) for (const span of line.spans) spans.push(span);
+  return spans;
+}
+
 /** The key with the greatest total weight. */
 export function commonest<Item, Key>(
   items: Item[],
@@ -70,10 +77,13 @@ export function runsOf<Item>(
   belongs: (item: Item, last: Item, run: Item[]) => boolean,
 ): [Item, ...Item[]][] {
   const runs: [Item, ...Item[]][] = [];
+  let run: [Item, ...Item[]] | undefined;
   for (const item of items) {
-    const run = runs.at(-1);
     if (run && belongs(item, run[run.length - 1] as Item, run)) run.push(item);
-    else runs.push([item]);
+    else {
+      run = [item];
+      runs.push(run);
+    }
   }
   return runs;
 }

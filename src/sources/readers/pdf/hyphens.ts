@@ -23,11 +23,16 @@ export function lineEndFor(lines: Line[]): LineEnd {
     .map((line) => line.text)
     .join("\n")
     .toLowerCase();
-  for (const word of whole.replace(/-\n/g, "\0").split(/[^\p{L}\p{N}\0-]+/u)) words.add(word);
+  // Most words are plain, and a pattern with Unicode properties is slow.
+  for (const token of new Set(whole.replaceAll("-\n", "\0").replaceAll("\n", " ").split(" "))) {
+    if (/^[a-z]+$/.test(token)) words.add(token);
+    else for (const word of token.split(/[^\p{L}\p{N}\0-]+/u)) words.add(word);
+  }
   for (const word of words) {
+    if (!word.includes("-") && !word.includes("\0")) continue;
     const [before, after] = word.split("\0");
     if (after !== undefined) breaks.push([before ?? "", after]);
-    else if (word.includes("-")) for (const part of word.split("-")) words.add(part);
+    else for (const part of word.split("-")) words.add(part);
   }
 
   // A word processor that does not hyphenate breaks lines only at hyphens that the writer typed.

@@ -14,7 +14,9 @@ export function infoOf(bytes: Uint8Array): { title?: string; author?: string; da
   const reference = /\/Info (\d+ \d+) R/.exec(trailer)?.[1];
   if (!reference || trailer.includes("/Encrypt")) return {};
 
-  const start = Math.max(...["\n", "\r"].map((before) => file.lastIndexOf(`${before}${reference} obj`)));
+  let start = file.lastIndexOf(`${reference} obj`);
+  while (start > 0 && !/[\n\r]/.test(file.toString("latin1", start - 1, start)))
+    start = file.lastIndexOf(`${reference} obj`, start - 1);
   const dictionary = start < 0 ? "" : (file.toString("latin1", start, start + WINDOW).split("endobj")[0] ?? "");
   const field = (name: string) => {
     const [, literal, hex] =

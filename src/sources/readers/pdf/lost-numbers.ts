@@ -5,7 +5,7 @@ import { LiteParse, type ParsedPage, type TextItem } from "@llamaindex/liteparse
 
 const SHORT_NUMBER = /(?<!\S)\d\d?(?!\S)/g;
 /** Neither alone on its line, as a page number is, nor before a word, as a footnote's mark is. */
-const CELL = /(?<=\S +)\d\d?(?= {2}| \d|$)/gm;
+const CELL = /(?=\d)(?<=\S +)\d\d?(?= {2}| \d|$)/gm;
 /** How far from the middle, in points, liteparse looks. */
 const REACH = 25;
 

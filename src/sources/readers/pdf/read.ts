@@ -4,7 +4,7 @@ import type { Content } from "../../document.ts";
 import { metadata } from "../markup.ts";
 import { blocksOf } from "./blocks.ts";
 import { passagesOf } from "./flow.ts";
-import { commonest, type Line, type Page } from "./geometry.ts";
+import { commonest, type Line, type Page, spansIn } from "./geometry.ts";
 import { markHeadings } from "./headings.ts";
 import { lineEndFor } from "./hyphens.ts";
 import { infoOf } from "./info.ts";
@@ -72,7 +72,7 @@ async function pagesOf(bytes: Uint8Array, byWord = false): Promise<Page[]> {
 }
 
 function bodyOf(lines: Line[]): Body {
-  const spans = lines.flatMap((line) => line.spans);
+  const spans = spansIn(lines);
   const prose = spans.filter((span) => !span.isMonospace);
   const isMonospace = prose.length < 0.05 * spans.length;
   const size =
