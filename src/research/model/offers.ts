@@ -34,7 +34,8 @@ function stretchesOf(match: Match, need: Need, source: ReadSource): Excerpt[] {
   );
 }
 
-/** Likeliest first: each need's best passage, then each one's second best, and so on. */
+/** Likeliest first: each need's best passage, then each one's second best, and so on. No need has a second
+ * stretch of its passage before every need has had a first. */
 export function offersFor(needs: Need[], sources: Map<string, ReadSource>): Offer[] {
   const queues = needs.map((need) =>
     need.candidates
@@ -48,6 +49,7 @@ export function offersFor(needs: Need[], sources: Map<string, ReadSource>): Offe
       ),
   );
   const offers: Offer[] = [];
+  const turns = new Map<Offer, number>();
   for (let rank = 0; offers.length < MOST_OFFERS && queues.some((queue) => queue[rank]); rank++) {
     for (const { need, match, source } of queues.flatMap((queue) => queue[rank] ?? [])) {
       if (offers.length >= MOST_OFFERS) break;
@@ -64,9 +66,10 @@ export function offersFor(needs: Need[], sources: Map<string, ReadSource>): Offe
         if (isThere) continue;
         const offer = { ...excerpt, source, heading: passage.headings.at(-1) ?? "" };
         offers.push(offer);
+        turns.set(offer, rank * STRETCHES + inPassage.length);
         if (inPassage.push(offer) === room) break;
       }
     }
   }
-  return offers;
+  return offers.sort((a, b) => (turns.get(a) ?? 0) - (turns.get(b) ?? 0));
 }

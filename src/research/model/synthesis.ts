@@ -14,6 +14,9 @@ import type { Offer } from "./offers.ts";
 const MOST_PICKS = 8;
 const MOST_SENTENCES = 5;
 const MOST_ASKED = 15;
+/** The room for passages depends on what is asked, and not on how many sources there are. */
+const LEAST_TOKENS = 3500;
+const TOKENS_FOR_A_QUESTION = 330;
 
 const INSTRUCTIONS = `You choose the evidence for one section of an article. ${DATA_NOT_ORDERS}
 - "picks": up to ${MOST_PICKS} passages that answer the questions, the best first, from several sources if you can, each with the numbers of the questions that it answers. Prefer passages marked preferred. Pick none that is merely on the subject; if none answers, pick none.
@@ -89,7 +92,7 @@ export async function judgeSection(
       // The questions come last, where a small model still has them in mind.
       return [...those.map(({ text }) => text), "", head].join("\n");
     },
-    promptTokens: 5000,
+    promptTokens: Math.max(LEAST_TOKENS, TOKENS_FOR_A_QUESTION * questions.length),
     replyTokens: 900,
     schema: () => schemaFor([...offered.keys()], questions.length),
   });
