@@ -177,17 +177,20 @@ test("switched off, nothing of OpenTelemetry is loaded", async () => {
   const hook = `import { appendFileSync } from "node:fs";
     export function load(url, context, next) { appendFileSync("loaded", url + "\\n"); return next(url, context); }`;
   const watch = `import { register } from "node:module"; register("./hook.mjs", import.meta.url);`;
-  work.write({ "program.mjs": PROGRAM, "hook.mjs": hook, "watch.mjs": watch });
+  work.write({ "program.mjs": PROGRAM, "hook.mjs": hook, "watch.mjs": watch, "article_guideline.md": "# Tides" });
   const marked = readdirSync(DIST).filter(
     (file) =>
       file.endsWith(".js") &&
-      /opentelemetry\.js\.api|gen_ai\.operation/.test(readFileSync(path.join(DIST, file), "utf8")),
+      /opentelemetry\.js\.api|function traced(Call|Embedding)/.test(readFileSync(path.join(DIST, file), "utf8")),
   );
   const { env } = work;
   const loadedWith = async (variables) => {
     work.write({ loaded: "" });
     Object.assign(env, { OTEL_SDK_DISABLED: "", OTEL_TRACES_EXPORTER: "" }, variables);
     expect((await work.node("--import", "./watch.mjs", "program.mjs")).code).toBe(0);
+    // This is both a host and, in the same process, a server.
+    const call = ["call", "extract_guidelines_urls", '{"research_directory":"."}'];
+    expect((await work.node("--import", "./watch.mjs", NOVA, ...call)).code).toBe(0);
     return marked.filter((file) => work.read("loaded").includes(file));
   };
   expect(await loadedWith({ OTEL_SERVICE_NAME: "idle" })).toEqual([]);
