@@ -47,7 +47,10 @@ async function filledIn(work, line) {
   }
   if (!/\bID\b/.test(filled)) return filled;
   const folder = crypto.randomUUID();
-  work.write({ [`${folder}/article_guideline.md`]: "# Ice\n\n## How glaciers carve valleys\n" });
+  work.write({
+    [`${folder}/article_guideline.md`]: `# Ice\n\nRead "notes.md".\n\n## How glaciers carve valleys\n`,
+    [`${folder}/notes.md`]: "Snow falls in winter.",
+  });
   const paused = await work.nova("research", folder, "--search=tavily", "--review", "--model=none", "--json");
   return filled.replace("ID", JSON.parse(paused.stdout).run);
 }
