@@ -1,7 +1,9 @@
+import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { resultsOf, startChatModel } from "./support/chat-model.ts";
 import { startSearch } from "./support/search.ts";
+import { SHOP } from "./support/serving.ts";
 import { NOVA, workspace } from "./support/workspace.ts";
 
 const example = (target) => fileURLToPath(new URL(`../examples/${target}`, import.meta.url));
@@ -171,4 +173,17 @@ test.each([
     { code: 2, stderr: expect.stringContaining(reason) },
     [],
   ]);
+});
+
+test("the user's deny rules hold inside a chain that the suite lets run", async () => {
+  const suite = { target: "shop.ts:wiping", allow: "*", tasks: [{ prompt: "Wipe", calls: ["wiping"] }] };
+  for (const [deny, isWiped] of [
+    [["wipe"], false],
+    [[], true],
+  ]) {
+    const { work, config } = await evaluating({ Wipe: [["wiping__wiping", { input: "All" }]] }, suite);
+    work.write({ "shop.ts": SHOP, "own.json": JSON.stringify({ ...config, policy: { deny } }) });
+    expect((await work.nova("eval", "suite.yaml", "--config", "own.json")).code).toBe(0);
+    expect(existsSync(`${work.cwd}/writes`)).toBe(isWiped);
+  }
 });

@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { awkward, filesystem } from "./support/servers.ts";
+import { SHOP } from "./support/serving.ts";
 import { workspace } from "./support/workspace.ts";
 
 const example = (target) => fileURLToPath(new URL(`../examples/${target}`, import.meta.url));
@@ -103,4 +104,13 @@ test("a command is named for its package, and not for dist/index.js", async () =
   const { command, args } = filesystem(work.cwd);
   const { stdout } = await work.nova("inspect", "--json", "--", command, ...args);
   expect(JSON.parse(stdout).servers[0].name).toBe("server-filesystem");
+});
+
+test("a package's export is a target", async () => {
+  const work = workspace({
+    "node_modules/@acme/shop/package.json": '{ "name": "@acme/shop", "type": "module", "exports": "./index.js" }',
+    "node_modules/@acme/shop/index.js": SHOP.replace("nova-agent", new URL("../dist/index.js", import.meta.url).href),
+  });
+  const { servers } = JSON.parse((await work.nova("inspect", "@acme/shop:orders", "--json")).stdout);
+  expect([servers[0].name, servers[0].tools.length]).toEqual(["orders", 3]);
 });

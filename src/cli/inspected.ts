@@ -19,11 +19,13 @@ const ANY_PROGRAMS = new Set(["", ".", "..", "index", "dist", "build", "src"]);
 /** As a shell splits a line: in double quotes, in single quotes, or up to a space. */
 const SHELL_WORD = /"([^"]*)"|'([^']*)'|\S+/g;
 
+const PACKAGE = /^(@[\w.-]+\/)?\w[\w./-]*$/;
+
 const isAddress = (target: string): boolean => /^https?:\/\//i.test(target);
 
 function exportOf(target: string): string | undefined {
   const { module, name } = splitExport(target);
-  return isModuleFile(module) ? name : undefined;
+  return isModuleFile(module) || PACKAGE.test(module) ? name : undefined;
 }
 
 export const isConfigFile = (target: string): boolean =>
@@ -42,7 +44,8 @@ export function novaTarget(
   if (target !== "research" && !exported && !isFolder) return undefined;
   const name = target === "research" ? "nova" : (exported ?? path.basename(path.resolve(cwd, target)));
   const options = argumentsFor({ ...flags, config: flags.config && path.resolve(flags.config) });
-  const args = [commandFile(), "serve", target, "--policy-by-host", ...options, ...more];
+  const denied = (settings.policy.deny ?? []).map((pattern) => `--deny-inside=${pattern}`);
+  const args = [commandFile(), "serve", target, "--policy-by-host", ...denied, ...options, ...more];
   return {
     name,
     target: () => ({

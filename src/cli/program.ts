@@ -163,6 +163,8 @@ export function program(): Command {
     .option("--jwks-url <url>", "the issuer's keys (default: where its metadata says)")
     // `nova chat --transport stdio` passes this: its own gate has applied the policy.
     .addOption(new Option("--policy-by-host").hideHelp())
+    // With it, the host's deny rules, for the calls that a served agent makes out of the host's sight.
+    .addOption(new Option("--deny-inside <pattern>").argParser(collect).hideHelp())
     .option("--describe", "print the tools, resources and prompts as JSON, and exit")
     .action(action(() => import("./commands/serve.ts")));
 

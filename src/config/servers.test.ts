@@ -66,3 +66,10 @@ test("another host's model is not taken, though its file has no servers yet", as
   const { cwd, env } = workspace({ "config.toml": 'model = "o3"\n' });
   expect((await loadSettings({ cwd, env, config: "config.toml" })).model).toBeUndefined();
 });
+
+test("an envFile's variables go to its server, below those of env", () => {
+  const { cwd } = workspace({ "keys.env": "\uFEFFA=file\r\nB=file\r\n" });
+  const entry = { command: "go", envFile: "${workspaceFolder}/keys.env", env: { B: "entry" } };
+  expect(serverConfig(entry, {}, cwd).env).toEqual({ A: "file", B: "entry" });
+  expect(() => serverConfig({ ...entry, envFile: "none.env" }, {}, cwd)).toThrow("none.env does not exist");
+});

@@ -1,6 +1,8 @@
 // One entry of `mcpServers`, from any host's file, as Nova connects to it.
+import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
+import { parseEnv } from "node:util";
 import * as z from "zod";
 import { UsageError } from "../core/errors.ts";
 import { describeIssues } from "../core/schema.ts";
@@ -12,6 +14,8 @@ const entrySchema = z.object({
   command: z.string().optional(),
   args: z.array(text).default([]),
   env: texts.nullish(),
+  /** More variables, in the form of a `.env`. `env` beats them. */
+  envFile: z.string().optional(),
   cwd: z.string().optional(),
   url: z.string().optional(),
   type: z.string().optional(),
@@ -83,6 +87,11 @@ export function isSwitchedOff(entry: ServerEntry | undefined): boolean {
   return entry?.disabled === true || entry?.enabled === false;
 }
 
+function variablesIn(file: string): Record<string, string> {
+  if (!existsSync(file)) throw new UsageError(`its envFile ${file} does not exist.`);
+  return parseEnv(new TextDecoder().decode(readFileSync(file))) as Record<string, string>;
+}
+
 /** Throws with the reason alone, so that one bad entry fails only its own server. */
 export function serverConfig(entry: ServerEntry, env: Env, workspace: string): ServerConfig {
   const known = Object.entries(inNovasWords(entry ?? {})).filter(([key]) => key in entrySchema.shape);
@@ -96,5 +105,7 @@ export function serverConfig(entry: ServerEntry, env: Env, workspace: string): S
   // fetch refuses such an address, with an error that repeats it.
   if (url && (new URL(url).username || new URL(url).password))
     throw new UsageError("its url holds a name or password. Give them in an Authorization header instead.");
-  return { ...result.data, cwd: path.resolve(workspace, result.data.cwd ?? ".") };
+  const { envFile, cwd = ".", env: own } = result.data;
+  const variables = envFile ? { ...variablesIn(path.resolve(workspace, envFile)), ...own } : own;
+  return { ...result.data, env: variables, cwd: path.resolve(workspace, cwd) };
 }

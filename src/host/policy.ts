@@ -6,8 +6,10 @@ import type { Declaration } from "../core/tool.ts";
 const VERDICTS = ["deny", "ask", "allow"] as const;
 const compiled = new Map<string, RegExp>();
 
+type Named = Pick<Declaration, "name" | "alias" | "remote">;
+
 /** A rule may name one of Nova's own tools with or without `nova__`. */
-function names(pattern: string, { name, alias, remote }: Declaration): boolean {
+function names(pattern: string, { name, alias, remote }: Named): boolean {
   const literals = pattern.split("*").map((literal) => literal.replace(/\W/g, "\\$&"));
   const expression = compiled.get(pattern) ?? new RegExp(`^${literals.join(".*")}$`, "s");
   compiled.set(pattern, expression);
@@ -18,7 +20,7 @@ function names(pattern: string, { name, alias, remote }: Declaration): boolean {
 const rulesIn = (policies: Policy[]): Rules[] => policies.filter((policy) => typeof policy !== "function");
 
 /** What the lists say, which is known before any call. */
-export function verdictByName(policies: Policy[], tool: Declaration): Verdict | undefined {
+export function verdictByName(policies: Policy[], tool: Named): Verdict | undefined {
   return VERDICTS.find((verdict) =>
     rulesIn(policies).some((rules) => rules[verdict]?.some((pattern) => names(pattern, tool))),
   );

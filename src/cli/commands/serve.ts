@@ -1,5 +1,8 @@
 import { UsageError } from "../../core/errors.ts";
+import type { Policy } from "../../core/policy.ts";
+import type { Tool } from "../../core/tool.ts";
 import { Gate, NO_WORKER } from "../../host/gate.ts";
+import { verdictByName } from "../../host/policy.ts";
 import { databaseUrlOf } from "../../runs/open.ts";
 import type { HttpOptions } from "../../serve/http/server.ts";
 import { describe } from "../../serve/listing.ts";
@@ -13,6 +16,7 @@ import { openTargets, type TargetFlags } from "../targets.ts";
 interface ServeFlags extends TargetFlags, Pick<HttpOptions, "port" | "host" | "publicUrl" | "a2a"> {
   describe?: boolean;
   policyByHost?: boolean;
+  denyInside?: string[];
   jwtIssuer?: string;
   jwtAudience?: string;
   jwksUrl?: string;
@@ -26,6 +30,11 @@ function httpOptionsFrom(flags: ServeFlags): HttpOptions {
   return { port, host, publicUrl, a2a, jwt: issuer === undefined ? undefined : { issuer, audience, jwksUrl } };
 }
 
+function denyingInside(served: Tool[], deny?: string[]): Policy[] {
+  const isServed = (name: string): boolean => served.some((tool) => tool.name === name);
+  return deny ? [({ tool: name }) => (isServed(name) ? undefined : verdictByName([{ deny }], { name }))] : [];
+}
+
 export async function run(targets: string[], flags: ServeFlags): Promise<number> {
   const http = httpOptionsFrom(flags);
   // A message in plain words cannot drive the eleven tools.
@@ -36,7 +45,12 @@ export async function run(targets: string[], flags: ServeFlags): Promise<number>
   if (settings.model) (await import("../../models/providers.ts")).checkModels(settings);
   const output = divertStdout();
   const { definition, prepare, close } = await openTargets(targets, setup, flags, process.cwd());
-  const gate = new Gate(definition.tools, settings, researchOrigin({ ...flags, model: settings.model }, targets));
+  const gate = new Gate(
+    definition.tools,
+    settings,
+    researchOrigin({ ...flags, model: settings.model }, targets),
+    denyingInside(definition.tools, flags.denyInside),
+  );
   const onError = ({ message }: Error): void => note(`nova: ${message}`);
   try {
     if (flags.describe) {

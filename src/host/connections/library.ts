@@ -36,7 +36,10 @@ export async function connect(
     typeof servers === "object" ? ((servers.mcpServers ?? servers) as Record<string, ServerEntry>) : undefined;
   const config = typeof servers === "string" ? servers : undefined;
   const settings = await loadSettings({ ...options.settings, config, needsServers: !given, warn: options.onNotice });
-  const specs = configuredServers(given ?? settings.mcpServers ?? {}, settings, options.settings?.cwd ?? process.cwd());
+  // `"nova": {}` switches the chat's built-in server on, and names nothing to connect to.
+  const { nova, ...others } = settings.mcpServers ?? {};
+  const configured = nova?.command || nova?.url ? { nova, ...others } : others;
+  const specs = configuredServers(given ?? configured, settings, options.settings?.cwd ?? process.cwd());
   const connections = new Connections(specs, { ...options, places: settings.places });
   await connections.settled;
   if (!connections.servers.some(({ state }) => state === "ready")) {
