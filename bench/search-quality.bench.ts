@@ -36,7 +36,10 @@ await row("LanceDB", inProcess("lancedb"));
 await row("Nova in process", inProcess("nova"));
 await row("Nova over MCP", async (folder, queries) => {
   const server = await served(folder);
-  return Promise.all(queries.map(server.search)).finally(server.close);
+  const found: string[][] = [];
+  for (const query of queries) found.push(await server.search(query));
+  await server.close();
+  return found;
 });
 // A process for each query is slow, so the command is only held to the library's hits.
 for (const [at, folder] of folders.entries()) {

@@ -6,8 +6,8 @@ export interface Scored {
 /** Keeps the highest scores among those offered. Of equal ones, the earlier row wins. */
 export class Best {
   readonly #limit: number;
-  #kept: Scored[] = [];
-  #floor = Number.NEGATIVE_INFINITY;
+  /** Best first. */
+  readonly #kept: Scored[] = [];
 
   constructor(limit: number) {
     this.#limit = limit;
@@ -15,13 +15,20 @@ export class Best {
 
   /** Gives the score that a later offer must beat. */
   offer(row: number, score: number): number {
-    const isFull = score > this.#floor && this.#kept.push({ row, score }) >= 2 * this.#limit;
-    if (isFull) this.#floor = this.list().at(-1)?.score ?? this.#floor;
-    return this.#floor;
+    const kept = this.#kept;
+    let low = 0;
+    for (let high = kept.length; low < high; ) {
+      const middle = (low + high) >> 1;
+      const other = kept[middle] as Scored;
+      if (other.score > score || (other.score === score && other.row < row)) low = middle + 1;
+      else high = middle;
+    }
+    if (low < this.#limit) kept.splice(low, 0, { row, score });
+    if (kept.length > this.#limit) kept.pop();
+    return kept[this.#limit - 1]?.score ?? Number.NEGATIVE_INFINITY;
   }
 
   list(): Scored[] {
-    this.#kept = this.#kept.sort((a, b) => b.score - a.score || a.row - b.row).slice(0, this.#limit);
     return this.#kept;
   }
 }

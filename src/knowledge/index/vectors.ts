@@ -124,11 +124,12 @@ export class Vectors {
     const { rows, bytes } = this.#signs;
     const width = sums.length / 256;
     const best = new Best(limit);
+    let floor = Number.NEGATIVE_INFINITY;
     rows.forEach((row, place) => {
       if (accepts && !accepts(row)) return;
       let score = 0;
       for (let at = 0; at < width; at++) score += sums[at * 256 + (bytes[place * width + at] as number)] as number;
-      best.offer(row, score);
+      if (score > floor) floor = best.offer(row, score);
     });
     return best.list();
   }

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { workspace } from "../../../test/support/workspace.ts";
 import { parseBrief } from "./brief.ts";
 
 const parse = (markdown) => parseBrief(markdown, import.meta.dirname);
@@ -225,4 +226,12 @@ https://x.test/a#part, https://x.test/a?utm_source=x, www.x.test/w and \`https:/
       targets('Read "gone.md", `src/gone.py` and [it](gone%20too.pdf#page=2).\n\n## Sources\n\n- lost.py\n- drafts/'),
     ).toEqual(["gone.md", "src/gone.py", "gone too.pdf", "lost.py", "drafts/"]);
   });
+});
+
+test("the same brief is read anew once a file that it names exists", () => {
+  const work = workspace();
+  const markdown = "# Tea\n\nCompare with notes.md in the text.\n";
+  expect(parseBrief(markdown, work.cwd).references).toEqual([]);
+  work.write({ "notes.md": "Tea." });
+  expect(parseBrief(markdown, work.cwd).references).toMatchObject([{ target: "notes.md" }]);
 });

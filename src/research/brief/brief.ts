@@ -28,12 +28,18 @@ function distinct(references: Reference[]): Reference[] {
   return [...seen.values()].filter(({ target }) => !OWN_FILE.test(target));
 }
 
+/** A server's tools each open the folder anew. How a brief reads depends on its text, and on which of its names exist. */
+let last: { markdown: string; existing: Map<string, boolean>; brief: Brief } | undefined;
+
 export function parseBrief(markdown: string, folder: string): Brief {
+  const exists = (file: string): boolean => existsSync(path.resolve(folder, file.replaceAll("\\", "/")));
+  if (last?.markdown === markdown && [...last.existing].every(([file, was]) => exists(file) === was)) return last.brief;
+
+  const existing = new Map<string, boolean>();
   const tree = treeOf(markdown);
-  const { references, prose } = referencesIn(tree, (file) =>
-    existsSync(path.resolve(folder, file.replaceAll("\\", "/"))),
-  );
-  return { ...outlineOf(tree, prose), references: distinct(references) };
+  const { references, prose } = referencesIn(tree, (file) => existing.set(file, exists(file)).get(file) === true);
+  last = { markdown, existing, brief: { ...outlineOf(tree, prose), references: distinct(references) } };
+  return last.brief;
 }
 
 /** The path of a folder's brief. Throws, having changed nothing, unless this is a research folder. */

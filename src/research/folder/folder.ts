@@ -1,4 +1,5 @@
 import path from "node:path";
+import * as z from "zod";
 import type { StateError } from "../../core/errors.ts";
 import { readStoredIfSound } from "../../core/stored.ts";
 import { sha256 } from "../../core/text.ts";
@@ -43,7 +44,7 @@ export class Folder {
     this.path = folder;
     this.setup = setup;
     // A newer Nova's folder is refused before anything in it is changed.
-    readStoredIfSound(this.stateFile(FINDINGS_FILE), FINDINGS);
+    readStoredIfSound(this.stateFile(FINDINGS_FILE), { ...FINDINGS, schema: z.unknown() });
     this.brief = parseBrief(briefText, folder);
     this.#briefText = briefText;
     this.meter = new Meter(setup.settings.budgetUsd);

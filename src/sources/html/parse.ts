@@ -9,6 +9,7 @@ import { BLOCKS, createElement, type Element, HEADINGS, setOf } from "./tree.ts"
 /** Deeper elements are attached further up, so every later pass may recurse. */
 const MAX_DEPTH = 160;
 const MAX_ELEMENTS = 2_000_000;
+const TOO_MANY = "the page has over 2 million elements. Split it into parts";
 
 const VOID = setOf("area base basefont br col embed frame hr img input keygen link meta param source track wbr");
 const RAW_TEXT = setOf("script style xmp iframe noembed noframes plaintext");
@@ -57,6 +58,11 @@ export interface Parsed {
 }
 
 export function parse(html: string): Parsed {
+  // Counting the tags first spares the gigabyte that their tree would take.
+  let tags = 0;
+  for (const opening = /<[a-z]/gi; html.length > 3 * MAX_ELEMENTS && opening.test(html); ) {
+    if (++tags > MAX_ELEMENTS) throw new NovaError(TOO_MANY);
+  }
   const builder = new TreeBuilder(html);
   // Entities are decoded afterwards, in the few strings that have any, which lets the tokenizer skip ahead.
   const tokenizer = new SkippingTokenizer({ decodeEntities: false }, builder);
@@ -163,8 +169,7 @@ class TreeBuilder implements TokenizerCallbacks {
   }
 
   private append(tag: string, attributes: Attributes): Element {
-    if (this.elements.length >= MAX_ELEMENTS)
-      throw new NovaError("the page has over 2 million elements. Split it into parts");
+    if (this.elements.length >= MAX_ELEMENTS) throw new NovaError(TOO_MANY);
     const element = createElement(tag, attributes, this.current);
     this.current.children.push(element);
     this.elements.push(element);
