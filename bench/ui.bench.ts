@@ -7,7 +7,7 @@ import { pathToFileURL } from "node:url";
 import { gunzipSync, gzipSync } from "node:zlib";
 import type { Page } from "playwright-core";
 import { launchChromium } from "../test/support/chromium.ts";
-import { ENV, folderWith, median, NOVA, nova } from "./command.ts";
+import { cpuMs, ENV, folderWith, median, NOVA, nova } from "./command.ts";
 
 const SOURCES = 200;
 const SECTIONS = 40;
@@ -28,10 +28,14 @@ const { html } = JSON.parse((await nova(["research", folder, "--html", "--json"]
 const browser = await launchChromium();
 const times = new Map<string, number[]>();
 
+function record(name: string, ms: number): void {
+  times.set(name, [...(times.get(name) ?? []), ms]);
+}
+
 async function time<T>(name: string, work: () => Promise<T>): Promise<T> {
   const start = performance.now();
   const result = await work();
-  times.set(name, [...(times.get(name) ?? []), performance.now() - start]);
+  record(name, performance.now() - start);
   return result;
 }
 
@@ -48,7 +52,13 @@ for (let repeat = 0; repeat < REPEATS; repeat++) {
   const page = await browser.newPage({ viewport: { width: 1360, height: 860 } });
   const ui = spawn(process.execPath, [NOVA, "ui", folder, "--port", "0"], { env: ENV });
   const [url] = await time("The command prints its address", () => once(ui.stdout, "data"));
+  const devTools = await page.context().newCDPSession(page);
+  await devTools.send("Performance.enable", { timeDomain: "threadTicks" });
+  const cpuAtStart = cpuMs(ui.pid);
   await time("The page shows the coverage map and every quote", () => open(page, String(url).trim()));
+  const { metrics } = await devTools.send("Performance.getMetrics");
+  const pageSeconds = metrics.find(({ name }) => name === "TaskDuration")?.value ?? Number.NaN;
+  record("Its CPU time, in the server and the page's main thread", cpuMs(ui.pid) - cpuAtStart + 1000 * pageSeconds);
   await time("A quote opens its source", () => click(page, ".passage button").then(() => drawn(page, "mark")));
   await time("The list of sources", () => click(page, "[role=tab]:nth-child(2)").then(() => drawn(page, ".rows")));
   for (const name of ["The first search of all sources", "A later search"]) {

@@ -12,7 +12,7 @@ export function web(bundled: Set<string>): Rolldown.Plugin {
       input,
       platform: "browser",
       write: false,
-      output: { format: "iife", minify: true, comments: false },
+      output: { format: "iife", codeSplitting: false, minify: true, comments: false },
     });
     for (const id of output[0].moduleIds) bundled.add(id);
     return output[0].code;

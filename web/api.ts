@@ -1,5 +1,3 @@
-import { runHttpRequest, transformHttpEventStream } from "@ag-ui/client";
-import type { AGUIEvent, RunAgentInput } from "@ag-ui/core";
 import { token } from "./token.ts";
 
 const NO_ANSWER = "Nova does not answer. If it was stopped, start nova ui again and open the address that it prints.";
@@ -11,7 +9,7 @@ export function withQuery(path: string, query: Query): string {
   return given.length > 0 ? `${path}?${new URLSearchParams(given)}` : path;
 }
 
-async function request(path: string, body?: object, signal?: AbortSignal): Promise<Response> {
+export async function request(path: string, body?: object, signal?: AbortSignal): Promise<Response> {
   const response = await fetch(`/api/${path}`, {
     method: body ? "POST" : "GET",
     headers: { authorization: `Bearer ${token()}`, "content-type": "application/json" },
@@ -27,24 +25,4 @@ async function request(path: string, body?: object, signal?: AbortSignal): Promi
 /** With a body it is a POST. Throws the server's own words. */
 export async function api<T>(path: string, body?: object): Promise<T> {
   return (await request(path, body)).json();
-}
-
-/** Starts or joins an AG-UI run, and ends when it does. */
-export function stream(
-  path: string,
-  forwardedProps: object,
-  onEvent: (event: AGUIEvent) => void,
-  signal: AbortSignal,
-): Promise<void> {
-  const input: RunAgentInput = {
-    threadId: path,
-    runId: crypto.randomUUID(),
-    messages: [],
-    tools: [],
-    context: [],
-    forwardedProps,
-  };
-  return transformHttpEventStream(runHttpRequest(() => request(path, input, signal))).forEach((event) => {
-    if (!signal.aborted) onEvent(event as AGUIEvent);
-  });
 }

@@ -1,4 +1,3 @@
-import "./no-eval.ts";
 import { render } from "preact";
 import { Shell } from "./shell.tsx";
 import { takeToken } from "./token.ts";

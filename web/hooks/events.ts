@@ -1,7 +1,6 @@
 import { type AGUIEvent, EventType, type RunFinishedEvent } from "@ag-ui/core";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../../src/core/errors.ts";
-import { stream } from "../api.ts";
 
 export interface Events {
   events: AGUIEvent[];
@@ -34,6 +33,8 @@ export function useEvents(path: string): Events {
     const { signal } = following.current;
     setState({ events: [], isRunning: true });
     const add = (event: AGUIEvent): void => setState((last) => withEvent(last, event));
+    // AG-UI's client takes longer to start than the rest of the page, and reading needs none of it.
+    const { stream } = await import("../stream.ts");
     const error = await stream(path, props, add, signal).then(() => undefined, messageOf);
     if (!signal.aborted) setState((last) => ({ ...last, error: last.error ?? error, isRunning: false }));
   }
