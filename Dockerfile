@@ -1,10 +1,10 @@
 # Nova as the command `nova`, in /app. docs/deployment.md says how to add an agent of your own.
-FROM node:24-slim AS build
+FROM node:26-slim AS build
 WORKDIR /source
 COPY . .
 RUN npm ci && npm pack --pack-destination /tmp
 
-FROM node:24-slim
+FROM node:26-slim
 RUN --mount=from=build,source=/tmp,target=/packed \
     npm install --global /packed/nova-agent-*.tgz \
     && npm cache clean --force \

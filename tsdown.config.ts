@@ -12,7 +12,7 @@ const inPage = new Set<string>();
 export default defineConfig({
   entry: { nova: "src/cli/nova.ts", index: "src/index.ts", "convert-worker": "src/sources/workers/main.ts" },
   platform: "node",
-  target: "node20.19",
+  target: "node26",
   fixedExtension: false,
   dts: true,
   shims: true,

@@ -99,7 +99,7 @@ for (const pages of [250, 500, 1000, 2000]) {
     import { readPdf } from "./src/sources/readers/pdf/read.ts";
     await readPdf(readFileSync(${JSON.stringify(file)}));
     console.log(process.memoryUsage.rss());`;
-  const megabytes = Math.round(Number(node(program, ["--import", "tsx"])) / 2 ** 20);
+  const megabytes = Math.round(Number(node(program)) / 2 ** 20);
   growth[`${pages} pages`] = { ...columnsOf(await raceInProcess(readFileSync(file), 3)), "Nova MB": megabytes };
 }
 console.log("A generated book: CPU time, and the resident memory of a new process that has read it");

@@ -17,6 +17,6 @@ if (!data || !existsSync(data) || names.some((name) => !all.includes(name))) {
 for (const name of names.length > 0 ? names : all) {
   console.log(`\n## ${name}\n`);
   const file = path.join(import.meta.dirname, name + SUFFIX);
-  const { status } = spawnSync(process.execPath, ["--import", "tsx", file, path.resolve(data)], { stdio: "inherit" });
+  const { status } = spawnSync(process.execPath, [file, path.resolve(data)], { stdio: "inherit" });
   if (status !== 0) process.exitCode = 1;
 }

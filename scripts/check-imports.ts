@@ -1,9 +1,9 @@
 // Holds the order of the folders in src/: each may import only from those before it.
 import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
-import ts from "typescript";
 
 const ORDER = "core config models sources knowledge runs host agent research inspect serve cli".split(" ");
+const RELATIVE_MODULE = /"(\.\.?\/[^"]+\.ts)"/g;
 
 function folderOf(file: string): string {
   return path.normalize(file).split(path.sep)[0] ?? "";
@@ -12,10 +12,8 @@ function folderOf(file: string): string {
 function faultsIn(file: string): string[] {
   const rank = ORDER.indexOf(folderOf(file));
   if (rank < 0) return [`src/${file}: its folder has no place in the order`];
-  return ts
-    .preProcessFile(readFileSync(path.join("src", file), "utf8"))
-    .importedFiles.filter(({ fileName }) => fileName.startsWith("."))
-    .map(({ fileName }) => folderOf(path.join(path.dirname(file), fileName)))
+  return [...readFileSync(path.join("src", file), "utf8").matchAll(RELATIVE_MODULE)]
+    .map(([, imported = ""]) => folderOf(path.join(path.dirname(file), imported)))
     .filter((folder) => ORDER.indexOf(folder) > rank)
     .map((folder) => `src/${file}: imports from ${folder}/, which comes later in the order`);
 }

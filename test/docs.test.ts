@@ -60,7 +60,7 @@ describe.skipIf(process.platform === "win32")("the manual", () => {
     "%s runs, and prints what its comments say",
     async (name) => {
       const { work } = await readersFolder();
-      const running = work.node("--import", "tsx", name);
+      const running = work.node(name);
       running.child.stdin.end();
       const { code, stdout, stderr } = await running;
       const promised = [...MODULES[name].matchAll(/console\.log\(.*\); \/\/ (.*)/g)].map(([, line]) => line);

@@ -176,7 +176,7 @@ test.each([
 });
 
 test("the user's deny rules hold inside a chain that the suite lets run", async () => {
-  const suite = { target: "shop.ts:wiping", allow: "*", tasks: [{ prompt: "Wipe", calls: ["wiping"] }] };
+  const suite = { target: "shop.ts:wiping", allow: "wiping", tasks: [{ prompt: "Wipe", calls: ["wiping"] }] };
   for (const [deny, isWiped] of [
     [["wipe"], false],
     [[], true],

@@ -1,7 +1,7 @@
 // fixtures/runs-1.db was written by format 1, with its working folder changed to ".". It must open in every later release.
 import { cpSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { DatabaseSync } from "@photostructure/sqlite";
+import { DatabaseSync } from "node:sqlite";
 import { expect, test } from "vitest";
 import { call, clientOf, shop, textOf } from "./support/serving.ts";
 

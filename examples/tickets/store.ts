@@ -1,5 +1,5 @@
 // The tickets, in SQLite. A new database is filled with sample data.
-import { DatabaseSync, type DatabaseSyncInstance } from "@photostructure/sqlite";
+import { DatabaseSync } from "node:sqlite";
 
 export interface Ticket {
   id: number;
@@ -42,9 +42,9 @@ const SAMPLES = [
   [108, "open", "2026-12-18", "Fir Surveying", "Invoice is missing for November", "We need it for our year-end."],
 ];
 
-let database: DatabaseSyncInstance | undefined;
+let database: DatabaseSync | undefined;
 
-function open(): DatabaseSyncInstance {
+function open(): DatabaseSync {
   if (database) return database;
   database = new DatabaseSync(process.env.TICKETS_DB ?? "tickets.db", { timeout: 5000 });
   database.exec(`

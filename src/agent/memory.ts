@@ -62,7 +62,7 @@ async function summarise(summary: string, turns: Turn<ModelMessage>[], { room, a
   const transcript = transcriptOf(turns.flatMap(({ messages }) => messages));
   let latest = summary;
   // What is too long for one request is taken a part at a time.
-  for (let rest = transcript; rest; ) {
+  for (let rest = transcript; rest;) {
     const part = sliceByTokens(rest, 0, Math.floor(room * 0.7)) || rest;
     const content = `${delimited("summary", {}, latest)}\n${delimited("conversation", {}, part)}`;
     latest = (

@@ -13,8 +13,10 @@ export class OutFolder {
   /** The last number given out for each name, in lower case, since some file systems ignore case. */
   readonly #numbers = new Map<string, number>();
   readonly #taken = new Set<string>();
+  readonly #folder: string;
 
-  constructor(private readonly folder: string) {
+  constructor(folder: string) {
+    this.#folder = folder;
     try {
       mkdirSync(folder, { recursive: true });
     } catch (error) {
@@ -39,7 +41,7 @@ export class OutFolder {
     const suffix = number > 1 ? `-${number}` : "";
     if (this.#taken.has(key + suffix)) return this.#next(name);
     this.#taken.add(key + suffix);
-    return path.join(this.folder, `${name}${suffix}.md`);
+    return path.join(this.#folder, `${name}${suffix}.md`);
   }
 }
 

@@ -15,7 +15,7 @@ export function fromJsonSchema<T>(schema: JsonSchema): Schema<T> {
     const { Validator } = await import("@cfworker/json-schema");
     const draft = /draft-0[467]/.test(String(schema.$schema)) ? "7" : "2020-12";
     // The validator writes on its schema, and cannot take `undefined`.
-    validator ??= new Validator(structuredClone(schema), draft, false);
+    validator ??= new Validator(structuredClone(schema), { defaultDraft: draft, shortCircuit: false });
     const { valid, errors } = validator.validate(JSON.parse(JSON.stringify(value ?? null)));
     if (valid) return { value: value as T };
     // Models write null for an optional argument that they mean to leave out.

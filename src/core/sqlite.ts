@@ -1,8 +1,14 @@
 import { mkdirSync } from "node:fs";
 import path from "node:path";
-import { DatabaseSync, type DatabaseSyncInstance } from "@photostructure/sqlite";
+import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
 
-export type Database = DatabaseSyncInstance;
+export type Database = DatabaseSync;
+
+/** A statement whose rows have the type that its author says. */
+export interface Statement<Row> extends Pick<StatementSync, "run"> {
+  get(...values: SQLInputValue[]): Row | undefined;
+  all(...values: SQLInputValue[]): Row[];
+}
 
 const BUSY = 5;
 const CORRUPT = 11;
@@ -12,6 +18,10 @@ const WAIT_MS = 10_000;
 export function openDatabase(file: string, { waitMs = WAIT_MS } = {}): Database {
   if (file !== ":memory:") mkdirSync(path.dirname(file), { recursive: true });
   return new DatabaseSync(file, { timeout: waitMs });
+}
+
+export function prepare<Row>(database: Database, text: string): Statement<Row> {
+  return database.prepare(text) as Statement<unknown> as Statement<Row>;
 }
 
 /** When two processes make this switch at once, SQLite fails one of them without waiting, to avoid a deadlock. */
@@ -40,7 +50,7 @@ export function transaction<T>(database: Database, work: () => T): T {
 }
 
 export function formatVersion(database: Database): number {
-  return database.prepare("PRAGMA user_version").get().user_version;
+  return Number(database.prepare("PRAGMA user_version").get()?.user_version);
 }
 
 export function resultCode(error: unknown): number | undefined {

@@ -22,7 +22,9 @@ export interface ChunkPage {
 }
 
 function rowsNamed(index: PassageIndex, anchor: string, limit: number): number[] {
-  const found = index.file.sql("SELECT rowid FROM passages WHERE anchor = ? LIMIT ?").all(anchor, limit);
+  const found = index.file
+    .sql<{ rowid: number }>("SELECT rowid FROM passages WHERE anchor = ? LIMIT ?")
+    .all(anchor, limit);
   return found.map(({ rowid }) => rowid);
 }
 
@@ -41,7 +43,9 @@ export function rowOf(index: PassageIndex, id: string): number | undefined {
   const anchor = id.slice(mark + 1).normalize();
   if (mark > 0) {
     const entry = index.catalogue.entries.get(id.slice(0, mark));
-    const within = index.file.sql("SELECT rowid FROM passages WHERE anchor = ? AND rowid >= ? AND rowid < ?");
+    const within = index.file.sql<{ rowid: number }>(
+      "SELECT rowid FROM passages WHERE anchor = ? AND rowid >= ? AND rowid < ?",
+    );
     return entry && within.get(anchor, entry.first, entry.first + entry.lengths.length)?.rowid;
   }
   const rows = rowsNamed(index, anchor, 10);
@@ -67,7 +71,9 @@ export function pageOf(index: PassageIndex, cursor = "0 "): ChunkPage {
   const [, skipped, from] = /^(\d+) (.*)$/s.exec(cursor) ?? [];
   if (from === undefined) throw new UsageError("The cursor is not one that this server gave.");
   const chunks: Chunk[] = [];
-  const files = index.file.sql("SELECT id FROM documents WHERE id >= ? AND lengths <> '' ORDER BY id LIMIT ?");
+  const files = index.file.sql<{ id: string }>(
+    "SELECT id FROM documents WHERE id >= ? AND lengths <> '' ORDER BY id LIMIT ?",
+  );
   for (const { id } of files.all(from, PAGE + 2)) {
     const { first = 0, lengths = "" } = index.catalogue.entries.get(id) ?? {};
     for (let at = id === from ? Number(skipped) : 0; at < lengths.length; at++) {
@@ -80,14 +86,14 @@ export function pageOf(index: PassageIndex, cursor = "0 "): ChunkPage {
 
 /** The ids of the chunks whose name, or path and name, begin so. */
 export function idsFrom(index: PassageIndex, typed: string): string[] {
-  const matching = (sql: string, prefix: string) =>
-    index.file.sql(sql).all(prefix, `${prefix}\u{10ffff}`, MOST_OFFERED + 1);
-  const ids = matching(
+  const matching = <Row>(sql: string, prefix: string): Row[] =>
+    index.file.sql<Row>(sql).all(prefix, `${prefix}\u{10ffff}`, MOST_OFFERED + 1);
+  const ids = matching<{ rowid: number; anchor: string }>(
     "SELECT rowid, anchor FROM passages WHERE anchor >= ? AND anchor < ? ORDER BY anchor LIMIT ?",
     typed.toLowerCase(),
   ).map(({ rowid, anchor }) => idOf(index, rowid, anchor));
   if (!/[/.#]/.test(typed)) return ids;
-  for (const { id } of matching(
+  for (const { id } of matching<{ id: string }>(
     "SELECT id FROM documents WHERE id >= ? AND id < ? ORDER BY id LIMIT ?",
     typed.replace(/#[^#]*$/, ""),
   )) {

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { pdf, SCAN, text } from "../../test/support/pdf.ts";
 import { workspace } from "../../test/support/workspace.ts";
@@ -135,7 +135,7 @@ test("no query and no path filter is an error", async () => {
     fc.string({ unit: "binary" }),
   );
   const typed = fc.array(part).map((parts) => parts.join(""));
-  const property = fc.asyncProperty(typed, typed, async (query, filter) => {
+  const property = fc.property(typed, typed, async (query, filter) => {
     expect((await base.search(query)).length).toBeLessThanOrEqual(5);
     expect((await base.search("refund", { path: filter })).length).toBeLessThanOrEqual(2);
   });

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { TermIds } from "./index/term-ids.ts";
 import { syncIndex } from "./indexing.ts";
@@ -32,14 +32,14 @@ function sync(index, texts) {
   return WORDS.map((word) => hits(word).sort());
 }
 
-test("after any edits, the index answers as a fresh one does", () => {
+test("after any edits, the index answers as a fresh one does", async () => {
   const property = fc.property(fc.array(state, { minLength: 2, maxLength: 6 }), (states) => {
     const [edited, fresh] = [new PassageIndex(":memory:"), new PassageIndex(":memory:")];
     expect(states.map((one) => sync(edited, one)).at(-1)).toEqual(sync(fresh, states.at(-1)));
     edited.close();
     fresh.close();
   });
-  fc.assert(property, { seed: 5, numRuns: 100 });
+  await fc.assert(property, { seed: 5, numRuns: 100 });
 });
 
 test("many small edits leave few segments, which are mostly up to date", () => {
@@ -61,7 +61,7 @@ test("many small edits leave few segments, which are mostly up to date", () => {
   expect(segments).toBeLessThan(8);
 });
 
-test("the index is given the very terms that a query looks for", () => {
+test("the index is given the very terms that a query looks for", async () => {
   const ids = new TermIds();
   const part = fc.oneof(
     fc.constantFrom(
@@ -89,5 +89,5 @@ test("the index is given the very terms that a query looks for", () => {
     expect(terms).toEqual(textTerms(markdown));
     expect(words).toBe(queryTerms(markdown).length);
   });
-  fc.assert(property, { seed: 5, numRuns: 1000 });
+  await fc.assert(property, { seed: 5, numRuns: 1000 });
 });

@@ -111,7 +111,7 @@ export class PassageIndex {
       .sql(
         "SELECT anchor, start, headings, blocks, text, title FROM passages, documents WHERE passages.rowid = ? AND id = ?",
       )
-      .get(row, document);
+      .get(row, document) as Record<"anchor" | "headings" | "blocks" | "text" | "title", string> & { start: number };
     const end = start + text.length;
     return {
       row,
@@ -127,7 +127,7 @@ export class PassageIndex {
   }
 
   textOf(row: number): string {
-    return this.file.sql("SELECT text FROM passages WHERE rowid = ?").get(row).text;
+    return this.file.value("SELECT text FROM passages WHERE rowid = ?", row);
   }
 
   passages(document: string): StoredPassage[] {
@@ -155,11 +155,9 @@ export class PassageIndex {
     const { edition } = this.file;
     if (edition === this.#edition) return;
     // One JSON text crosses from SQLite much sooner than a row for each document.
-    const { rows } = this.file
-      .sql(
-        "SELECT '[' || coalesce(group_concat(json_array(id, version, failure, first, lengths, segment)), '') || ']' AS rows FROM documents",
-      )
-      .get();
+    const rows = this.file.value<string>(
+      "SELECT '[' || coalesce(group_concat(json_array(id, version, failure, first, lengths, segment)), '') || ']' FROM documents",
+    );
     const columns: [string, string, string | null, number, string, number][] = JSON.parse(rows);
     this.#catalogue = new Catalogue(
       columns.map((row) => ({

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { anchorsOf, trailOf } from "./anchors.ts";
 import { passagesOf } from "./passages.ts";
@@ -26,14 +26,14 @@ const piece = fc.oneof(
 const markdown = fc.array(piece, { maxLength: 30 }).map((lines) => `Top\n\n${lines.join("\n")}`);
 const namesIn = (text) => anchorsOf(passagesOf(text), "docs/My Notes.md");
 
-test("the passages of any text are that text, and each has a name of its own", () => {
+test("the passages of any text are that text, and each has a name of its own", async () => {
   const property = fc.property(markdown, (text) => {
     const passages = passagesOf(text);
     expect(passages.map((passage) => passage.text).join("")).toBe(text);
     expect(new Set(namesIn(text)).size).toBe(passages.length);
     for (const name of namesIn(text)) expect(name).toMatch(/^[^\s#]+$/u);
   });
-  fc.assert(property, { seed: 5, numRuns: 200 });
+  await fc.assert(property, { seed: 5, numRuns: 200 });
 });
 
 test("a code block and a table stay whole, and a comment in code is no heading", () => {

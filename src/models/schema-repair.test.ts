@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { legalName, repairSchema } from "./schema-repair.ts";
 
@@ -32,7 +32,7 @@ test.each([
   expect(repairSchema(schema, provider).schema).toEqual(repaired);
 });
 
-test("a repaired schema needs no more repair, and no input throws", () => {
+test("a repaired schema needs no more repair, and no input throws", async () => {
   const { schema } = fc.letrec((tie) => ({
     schema: fc.record(
       {
@@ -51,7 +51,7 @@ test("a repaired schema needs no more repair, and no input throws", () => {
     const repaired = repairSchema(given, provider).schema;
     if (repaired) expect(repairSchema(repaired, provider)).toEqual({ schema: repaired, faults: [] });
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  await fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
 test("names are legal, distinct and stable", () => {

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { bareSettings } from "../../test/support/sources.ts";
 import { workspace } from "../../test/support/workspace.ts";
@@ -54,7 +54,7 @@ const source = fc
 test("every quote is in its stored source at its line, is given once, and passes verification", async () => {
   const brief = "## Oolong\n\n- Matcha kettle\n\n## Samovar\n\n## Kettle\n\n## Sources\n\n- notes/";
   let seen = 0;
-  const property = fc.asyncProperty(fc.array(source, { minLength: 1, maxLength: 3 }), async (texts) => {
+  const property = fc.property(fc.array(source, { minLength: 1, maxLength: 3 }), async (texts) => {
     const work = workspace({
       "article_guideline.md": brief,
       ...Object.fromEntries(texts.map((text, at) => [`notes/${at}.md`, text])),

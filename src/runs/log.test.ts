@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import path from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { usePostgres } from "../../test/support/cluster.ts";
 import { hasServers, query } from "../../test/support/postgres.ts";
@@ -56,7 +56,7 @@ describe.each(Object.keys(STORES).slice(0, hasServers ? 2 : 1))("on %s", (name) 
       .oneof(fc.jsonValue({ stringUnit: "binary" }), awkward)
       .map((one) => JSON.parse(JSON.stringify(one)));
     await fc.assert(
-      fc.asyncProperty(json, async (value) => {
+      fc.property(json, async (value) => {
         const id = `run${runs++}`;
         const hold = await log.create(id, { ...HEAD, input: value }, [step(id, "a", value)]);
         await log.write(hold, { statements: [step(id, "b", value)], outcome: { status: "done", output: value } });
@@ -187,7 +187,7 @@ test.skipIf(!hasServers)("a job that cannot be sent leaves no run, and a write w
 });
 
 const WRITER = `
-  const database = new (require("@photostructure/sqlite").DatabaseSync)(process.argv[1]);
+  const database = new (require("node:sqlite").DatabaseSync)(process.argv[1]);
   database.exec("BEGIN IMMEDIATE");
   console.log("locked");
   setTimeout(() => database.close(), 300);`;

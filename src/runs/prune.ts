@@ -15,7 +15,7 @@ export async function prune({ sql }: RunLog, time: Date): Promise<Pruned> {
   async function deleted(table: string, key: string, condition: string): Promise<number> {
     const text = `DELETE FROM ${table} WHERE ${condition}
       AND ${key} IN (SELECT ${key} FROM ${table} WHERE ${condition} LIMIT ${BATCH}) RETURNING ${key}`;
-    for (let total = 0; ; ) {
+    for (let total = 0; ;) {
       const { length } = await sql.rows(text, time.toISOString());
       if (length === 0) return total;
       total += length;

@@ -6,6 +6,8 @@ import {
   formatVersion,
   isDamaged,
   openDatabase,
+  type Statement as Prepared,
+  prepare,
   transaction,
   useWriteAheadLog,
 } from "../core/sqlite.ts";
@@ -62,12 +64,11 @@ export function openSqlite(file: string, migrations: Migration[]): Sql {
     }
   }
   const database = explained("opened", () => migrated(file, migrations));
-  const prepared = new Map<string, ReturnType<Database["prepare"]>>();
+  const prepared = new Map<string, Prepared<unknown>>();
 
   function run<Row>([text, ...values]: Statement): Row[] {
-    const statement = prepared.get(text) ?? database.prepare(text.replaceAll("$", "?"));
-    prepared.set(text, statement);
-    return statement.all(...values);
+    const statement = prepared.getOrInsertComputed(text, () => prepare(database, text.replaceAll("$", "?")));
+    return statement.all(...values) as Row[];
   }
 
   return {

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { docx, paragraph } from "../../test/support/office.ts";
 import { book } from "../../test/support/pdf.ts";
@@ -61,7 +61,7 @@ describe("choosing a reader", () => {
       fc.uint8Array(),
       fc.array(pieces, { size: "medium" }).map((parts) => parts.join("")),
     );
-    const property = fc.asyncProperty(names, contents, async (name, content) => {
+    const property = fc.property(names, contents, async (name, content) => {
       const result = await read(name, content).catch((error) => error);
       if (result instanceof NovaError) return;
       expect(result.markdown).toMatch(/\S/);

@@ -34,8 +34,11 @@ export class Sources {
   #robots?: Robots;
   #github?: GitHub;
   readonly #videos = new Limiter({ concurrency: VIDEOS_AT_ONCE });
+  readonly #settings: Settings;
 
-  constructor(private readonly settings: Settings) {}
+  constructor(settings: Settings) {
+    this.#settings = settings;
+  }
 
   async read(origin: string, options: ReadOptions = {}): Promise<Document | "unchanged"> {
     admit(options.signal);
@@ -66,7 +69,7 @@ export class Sources {
 
   async #connect(): Promise<Client> {
     const { Client } = await import("./net/client.ts");
-    this.#client ??= new Client(this.settings);
+    this.#client ??= new Client(this.#settings);
     return this.#client;
   }
 
@@ -87,7 +90,7 @@ export class Sources {
     const url = watchUrl(address);
     if (!url) throw new NovaError("it names no video. For a channel or a playlist, name each video's address.");
     const { readVideo } = await import("./youtube.ts");
-    const content = await this.#videos.run(() => readVideo(this.settings, url, transcribe, signal), signal);
+    const content = await this.#videos.run(() => readVideo(this.#settings, url, transcribe, signal), signal);
     return stamp(content, { origin, url });
   }
 }

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { classify, normalise } from "./reference.ts";
 
@@ -55,8 +55,8 @@ test("different sources stay different", () => {
   expect(new Set(urls.map(normalise)).size).toBe(urls.length);
 });
 
-test("an identity is its own identity", () => {
+test("an identity is its own identity", async () => {
   const urls = fc.webUrl({ withQueryParameters: true, withFragments: true });
   const isSettled = (url) => normalise(normalise(url)) === normalise(url);
-  fc.assert(fc.property(fc.oneof(urls, fc.string()), isSettled), { seed: 1, numRuns: 300 });
+  await fc.assert(fc.property(fc.oneof(urls, fc.string()), isSettled), { seed: 1, numRuns: 300 });
 });

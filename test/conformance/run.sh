@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The scenarios that the official conformance suite requires of a client and of a server, for both protocol revisions.
-# It needs Node 22 or later, and a built Nova. Each runs alone: the suite would start them all at once, and they time out
+# It needs a built Nova. Each runs alone: the suite would start them all at once, and they time out
 # on two cores.
 set -euo pipefail
 cd "$(dirname "$0")"

@@ -78,7 +78,6 @@ export async function readersFolder() {
   for (const [name, from] of Object.entries(copies)) cpSync(at(`examples/${from}`), at(name), { recursive: true });
   mkdirSync(at("node_modules"));
   symlinkSync(ROOT, at("node_modules/nova-agent"));
-  for (const needed of ["zod", "tsx", "@photostructure"])
-    symlinkSync(path.join(ROOT, "node_modules", needed), at(`node_modules/${needed}`));
+  for (const needed of ["zod"]) symlinkSync(path.join(ROOT, "node_modules", needed), at(`node_modules/${needed}`));
   return { work, here };
 }

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { marksFor } from "./marks.ts";
 import { parse } from "./parse.ts";
@@ -40,11 +40,11 @@ test("of words that come twice, the quoted ones are marked", () => {
   expect(marked("Same words.\n\nOther.\n\nSame words.", "Same words.", 21)).toEqual([{ line: 5, text: "Same words." }]);
 });
 
-test("any run of sentences is marked whole, and nothing else is", () => {
+test("any run of sentences is marked whole, and nothing else is", async () => {
   const word = fc.stringMatching(/^[a-zé]{1,6}$/);
   const style = fc.constantFrom("$&", "**$&**", "`$&`", "[$&](https://a.example/b)");
   const sentence = fc.array(fc.tuple(word, style), { minLength: 1, maxLength: 5 });
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(sentence, { minLength: 1, maxLength: 6 }),
       fc.nat(),

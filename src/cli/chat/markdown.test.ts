@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { MarkdownStream } from "./markdown.ts";
 
@@ -30,10 +30,10 @@ test("italics and links are shown, and a table's columns line up", () => {
   );
 });
 
-test("where the stream is cut makes no difference", () => {
+test("where the stream is cut makes no difference", async () => {
   const property = fc.property(fc.array(fc.nat(TEXT.length)), (places) => {
     const cuts = [0, ...places.sort((a, b) => a - b)];
     expect(rendered(...cuts.map((at, index) => TEXT.slice(at, cuts[index + 1])))).toBe(rendered(TEXT));
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });

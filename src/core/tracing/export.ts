@@ -1,9 +1,18 @@
 // From ended spans to the collector.
+
+import { getNumberFromEnv } from "@opentelemetry/core";
 import { OTLPTraceExporter as JsonExporter } from "@opentelemetry/exporter-trace-otlp-http";
 import { OTLPTraceExporter as ProtobufExporter } from "@opentelemetry/exporter-trace-otlp-proto";
 import { defaultResource, detectResources, envDetector, resourceFromAttributes } from "@opentelemetry/resources";
-import { BasicTracerProvider, BatchSpanProcessor, type SpanExporter } from "@opentelemetry/sdk-trace-base";
-import { codeOf } from "../errors.ts";
+import {
+  BatchSpanProcessor,
+  ParentBasedSampler,
+  type Sampler,
+  type SpanExporter,
+  TraceIdRatioBasedSampler,
+  TracerProvider,
+} from "@opentelemetry/sdk-trace";
+import { codeOf, UsageError } from "../errors.ts";
 import type { Variables } from "../trace.ts";
 import { VERSION } from "../version.ts";
 import { destinationIn, otlpSetting, withVariables } from "./variables.ts";
@@ -13,11 +22,23 @@ const EXPORT_MS = 2000;
 /** Less than the SDK's shortest wait before a retry, so a refused connection costs a flush nothing. */
 const FLUSH_MS = 750;
 const LONGEST_FLUSH_MS = 1000;
-const LONGEST_ATTRIBUTE = "100000";
+const LONGEST_ATTRIBUTE = 100_000;
 
 export interface Export {
-  provider: BasicTracerProvider;
+  provider: TracerProvider;
   flush(): Promise<void>;
+}
+
+function samplerNamed(name?: string, ratio = 1): Sampler {
+  const [, followsParent, kind = ""] =
+    /^(parentbased_)?(.*)$/.exec(name?.toLowerCase() || "parentbased_always_on") ?? [];
+  const share = { always_on: 1, always_off: 0, traceidratio: ratio }[kind];
+  if (share === undefined)
+    throw new UsageError(
+      `OTEL_TRACES_SAMPLER=${name} is not supported. Use always_on, always_off or traceidratio, each with or without parentbased_.`,
+    );
+  const root = new TraceIdRatioBasedSampler(share);
+  return followsParent ? new ParentBasedSampler({ root }) : root;
 }
 
 export function openExport(env: Variables, warn: (message: string) => void): Export {
@@ -43,11 +64,26 @@ export function openExport(env: Variables, warn: (message: string) => void): Exp
     shutdown: async () => {},
   };
 
-  const provider = withVariables({ OTEL_ATTRIBUTE_VALUE_LENGTH_LIMIT: LONGEST_ATTRIBUTE, ...env }, () => {
+  const provider = withVariables(env, () => {
     const resource = defaultResource()
       .merge(resourceFromAttributes({ "service.name": "nova", "service.version": VERSION }))
       .merge(detectResources({ detectors: [envDetector] }));
-    return new BasicTracerProvider({ resource, spanProcessors: [new BatchSpanProcessor(exporter)] });
+    // This SDK leaves these variables to its caller.
+    const batches = new BatchSpanProcessor({
+      exporter,
+      scheduledDelayMillis: getNumberFromEnv("OTEL_BSP_SCHEDULE_DELAY"),
+      exportTimeoutMillis: getNumberFromEnv("OTEL_BSP_EXPORT_TIMEOUT"),
+      maxQueueSize: getNumberFromEnv("OTEL_BSP_MAX_QUEUE_SIZE"),
+      maxExportBatchSize: getNumberFromEnv("OTEL_BSP_MAX_EXPORT_BATCH_SIZE"),
+    });
+    return new TracerProvider({
+      resource,
+      sampler: samplerNamed(env.OTEL_TRACES_SAMPLER?.trim(), getNumberFromEnv("OTEL_TRACES_SAMPLER_ARG")),
+      spanLimits: {
+        attributeValueLengthLimit: getNumberFromEnv("OTEL_ATTRIBUTE_VALUE_LENGTH_LIMIT") ?? LONGEST_ATTRIBUTE,
+      },
+      spanProcessors: [batches],
+    });
   });
 
   async function flush(): Promise<void> {

@@ -6,7 +6,7 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { deserializeMessage, type JSONRPCMessage, type Transport } from "@modelcontextprotocol/client";
 import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
-import spawn from "cross-spawn";
+import { spawn, spawnSync } from "cross-spawn";
 import { onExit } from "signal-exit";
 import type { ServerConfig } from "../../config/servers.ts";
 import { codeOf, messageOf, NovaError } from "../../core/errors.ts";
@@ -28,7 +28,7 @@ onExit(() => {
 
 /** Whether any process was there to get it. */
 function signalTree(pid: number, signal: NodeJS.Signals | 0): boolean {
-  if (isWindows) return signal !== 0 && spawn.sync("taskkill", ["/pid", String(pid), "/t", "/f"]).status === 0;
+  if (isWindows) return signal !== 0 && spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"]).status === 0;
   try {
     return process.kill(-pid, signal);
   } catch {

@@ -32,7 +32,7 @@ async function readOne(root: string, file: FolderFile, signal?: AbortSignal): Pr
 }
 
 export async function* batchesOf(root: string, files: FolderFile[], signal?: AbortSignal): AsyncGenerator<Prepared[]> {
-  for (let next = 0; next < files.length; ) {
+  for (let next = 0; next < files.length;) {
     const batch: Prepared[] = [];
     const deadline = performance.now() + BATCH_MS;
     let characters = 0;

@@ -17,7 +17,7 @@ export class Best {
   offer(row: number, score: number): number {
     const kept = this.#kept;
     let low = 0;
-    for (let high = kept.length; low < high; ) {
+    for (let high = kept.length; low < high;) {
       const middle = (low + high) >> 1;
       const other = kept[middle] as Scored;
       if (other.score > score || (other.score === score && other.row < row)) low = middle + 1;

@@ -1,8 +1,16 @@
 // The index's database file, which other processes share and anything may have happened to.
 import { rmSync, statSync, writeFileSync } from "node:fs";
-import type { StatementSyncInstance } from "@photostructure/sqlite";
+import type { SQLInputValue } from "node:sqlite";
 import { codeOf, StateError } from "../../core/errors.ts";
-import { type Database, formatVersion, openDatabase, resultCode, transaction } from "../../core/sqlite.ts";
+import {
+  type Database,
+  formatVersion,
+  openDatabase,
+  prepare,
+  resultCode,
+  type Statement,
+  transaction,
+} from "../../core/sqlite.ts";
 import { readIfThere, writeFailure } from "../../core/stored.ts";
 
 /** The index is a cache: one of another version is built afresh. Raise this when passages, anchors or terms change. */
@@ -43,7 +51,7 @@ export function isSpoilt(error: unknown): boolean {
  */
 export class IndexFile {
   readonly path: string;
-  readonly #statements = new Map<string, StatementSyncInstance>();
+  readonly #statements = new Map<string, Statement<unknown>>();
   #database?: Database;
   #inode?: bigint;
   #checked?: string;
@@ -87,13 +95,16 @@ export class IndexFile {
 
   /** Changes when another connection has written. */
   get edition(): string {
-    return `${this.#opened} ${this.sql("PRAGMA data_version").get().data_version}`;
+    return `${this.#opened} ${this.value("PRAGMA data_version")}`;
   }
 
-  sql(text: string): StatementSyncInstance {
-    const statement = this.#statements.get(text) ?? this.#connection.prepare(text);
-    this.#statements.set(text, statement);
-    return statement;
+  sql<Row>(text: string): Statement<Row> {
+    return this.#statements.getOrInsertComputed(text, () => prepare(this.#connection, text)) as Statement<Row>;
+  }
+
+  /** Of a query that always gives one row, of one column. */
+  value<T>(text: string, ...values: SQLInputValue[]): T {
+    return Object.values(this.sql<object>(text).get(...values) ?? {})[0];
   }
 
   /** `work` sees one state of the index. */

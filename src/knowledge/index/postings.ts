@@ -37,12 +37,12 @@ export function readPostings(
   visit: (postings: Uint32Array, segment: number) => void,
 ): void {
   const [first, second] = [hashOf(term, 0), hashOf(term, 1)];
-  const found = file.sql(
+  const found = file.sql<{ id: number; runs: Uint8Array }>(
     `SELECT id, runs FROM segments CROSS JOIN buckets ON key = id * ${KEYS_IN_A_SEGMENT} + ? % buckets`,
   );
   for (const { id, runs } of found.all(first)) {
     const numbers = new Uint32Array(runs.buffer, runs.byteOffset, runs.byteLength / 4);
-    for (let at = 0; at < numbers.length; ) {
+    for (let at = 0; at < numbers.length;) {
       const end = at + RUN_HEADER + (numbers[at + 2] as number);
       if (numbers[at] === first && numbers[at + 1] === second) visit(numbers.subarray(at + RUN_HEADER, end), id);
       at = end;
@@ -51,7 +51,7 @@ export function readPostings(
 }
 
 export function nextSegment(file: IndexFile): number {
-  return file.sql("SELECT coalesce(max(id), 0) + 1 AS id FROM segments").get().id;
+  return file.value("SELECT coalesce(max(id), 0) + 1 FROM segments");
 }
 
 export function writeSegment(file: IndexFile, { id, passages }: Segment, buckets: Uint32Array[]): void {
@@ -69,7 +69,9 @@ export function writeSegment(file: IndexFile, { id, passages }: Segment, buckets
 export function retireSegments(file: IndexFile, { entries }: Catalogue, adding: number): Set<number> {
   const live = new Map<number, number>();
   for (const { segment, lengths } of entries.values()) live.set(segment, (live.get(segment) ?? 0) + lengths.length);
-  const segments = (file.sql("SELECT id, passages FROM segments").all() as Segment[])
+  const segments = file
+    .sql<Segment>("SELECT id, passages FROM segments")
+    .all()
     .map((segment) => ({ ...segment, left: live.get(segment.id) ?? 0 }))
     .sort((a, b) => a.left - b.left);
   const retired = new Set<number>();

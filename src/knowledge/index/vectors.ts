@@ -78,7 +78,7 @@ export class Vectors {
       await this.#embed(rows.slice(at, at + BATCH), centre, signal);
     }
     // Vectors that no passage uses are dropped once there are many, as finding them takes a while.
-    if (rows.length > 0 && file.sql("SELECT count(*) AS n FROM vectors").get().n > 1.25 * this.#index.count()) {
+    if (rows.length > 0 && file.value<number>("SELECT count(*) FROM vectors") > 1.25 * this.#index.count()) {
       file.write(() => file.sql("DELETE FROM vectors WHERE key NOT IN (SELECT key FROM embedded)").run());
     }
     this.#signs = undefined;
@@ -98,7 +98,7 @@ export class Vectors {
       const centre = this.#centre();
       if (!centre || !query) return undefined;
       const zero = dot(query, centre);
-      const stored = this.#index.file.sql(
+      const stored = this.#index.file.sql<{ vector: Uint8Array }>(
         "SELECT vector FROM embedded JOIN vectors USING (key) WHERE embedded.rowid = ?",
       );
       const closeness = (row: number): number => {
@@ -118,7 +118,7 @@ export class Vectors {
   #nearest(sums: Float32Array, limit: number, accepts?: (row: number) => boolean): Scored[] {
     const { file, revision } = this.#index;
     if (this.#signs?.revision !== revision) {
-      const { bytes } = file.sql("SELECT unhex(group_concat(hex(signs), '')) AS bytes FROM embedded").get();
+      const bytes = file.value<Uint8Array>("SELECT unhex(group_concat(hex(signs), '')) FROM embedded");
       this.#signs = { revision, rows: this.#rows("FROM embedded"), bytes };
     }
     const { rows, bytes } = this.#signs;
@@ -135,11 +135,13 @@ export class Vectors {
   }
 
   #rows(from: string): number[] {
-    return JSON.parse(this.#index.file.sql(`SELECT json_group_array(rowid) AS rows ${from}`).get().rows);
+    return JSON.parse(this.#index.file.value(`SELECT json_group_array(rowid) ${from}`));
   }
 
   #centre(): Float32Array | undefined {
-    const found = this.#index.file.sql("SELECT unrelated FROM embedding WHERE model = ?").get(this.#embedder.name);
+    const found = this.#index.file
+      .sql<{ unrelated: Uint8Array }>("SELECT unrelated FROM embedding WHERE model = ?")
+      .get(this.#embedder.name);
     return found && vectorOf(found.unrelated);
   }
 
@@ -171,7 +173,7 @@ export class Vectors {
     const { file } = index;
     const keyOf = (text: string): string => sha256(text).slice(0, 32);
     const stored = (text: string): Uint8Array | undefined =>
-      file.sql("SELECT vector FROM vectors WHERE key = ?").get(keyOf(text))?.vector;
+      file.sql<{ vector: Uint8Array }>("SELECT vector FROM vectors WHERE key = ?").get(keyOf(text))?.vector;
     const texts = index.read(() =>
       [...new Set(rows.flatMap((row) => this.#textOf(row) ?? []))].filter((text) => !stored(text)),
     );

@@ -19,11 +19,11 @@ export type Accepts = (row: number) => boolean;
 function scanned(index: PassageIndex, [phrase = ""]: string[], accepts?: Accepts): Scored[] {
   const words = wordsOf(unhyphened(phrase, " ")).slice(0, 20);
   const pattern = `%${(words.length > 0 ? words : [phrase.slice(0, 100)]).map((word) => word.replace(/[\\%_]/g, "\\$&")).join("%")}%`;
-  const { rows } = index.file
-    .sql(
-      "SELECT json_group_array(rowid) AS rows FROM (SELECT rowid FROM passages WHERE text LIKE ? ESCAPE '\\' LIMIT ?)",
-    )
-    .get(pattern, accepts ? -1 : MOST_READ);
+  const rows = index.file.value<string>(
+    "SELECT json_group_array(rowid) FROM (SELECT rowid FROM passages WHERE text LIKE ? ESCAPE '\\' LIMIT ?)",
+    pattern,
+    accepts ? -1 : MOST_READ,
+  );
   return (JSON.parse(rows) as number[]).filter((row) => accepts?.(row) ?? true).map((row) => ({ row, score: 1 }));
 }
 

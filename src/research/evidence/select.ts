@@ -1,6 +1,5 @@
 // Gives each section its quotes: those that a model picked, or else the best that retrieval found.
 
-import { groupBy } from "../../core/groups.ts";
 import { readingOf } from "../../knowledge/reading.ts";
 import type { Match } from "../../knowledge/relevance.ts";
 import { isFrame, type Section } from "../brief/outline.ts";
@@ -113,7 +112,7 @@ export function selectEvidence(all: Need[], sources: ReadSource[], judged: Map<S
     }),
   );
 
-  const bySection = groupBy(needs, ({ section }) => section);
+  const bySection = Map.groupBy(needs, ({ section }) => section);
   const standings = new Map<Quote, number>();
   function take(offer: Offer, excerpt: Excerpt): void {
     const { need, source } = offer;

@@ -1,6 +1,5 @@
 // The last part of research.md: the sources themselves, trimmed to the passages that matter most.
 import { estimateTokenCount } from "tokenx";
-import { groupBy } from "../../core/groups.ts";
 import { count, oneLine } from "../../core/text.ts";
 import type { StoredPassage } from "../../knowledge/passage-index.ts";
 import type { Passage } from "../../knowledge/passages.ts";
@@ -35,7 +34,7 @@ function byRelevance(texts: FullText[], needs: Need[], quotes: Quote[]): Passage
   for (const { passage, fit } of needs.flatMap(({ candidates }) => candidates)) {
     fits.set(passage.row, Math.max(fit, fits.get(passage.row) ?? 0));
   }
-  const bySource = groupBy(quotes, ({ source }) => source);
+  const bySource = Map.groupBy(quotes, ({ source }) => source);
   const ranked = texts.flatMap(({ source, passages }) => {
     const quoted = bySource.get(source) ?? [];
     return passages.map((passage, at) => {

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
 import { destination, inert, literal } from "./inert.ts";
@@ -44,13 +44,13 @@ const PIECES = [
 ];
 const hostile = fc.array(fc.constantFrom(...PIECES), { maxLength: 25 }).map((pieces) => pieces.join(""));
 
-test("a source's Markdown opens no tag, image or script link, and swallows nothing after it", () => {
+test("a source's Markdown opens no tag, image or script link, and swallows nothing after it", async () => {
   const property = fc.property(hostile, (text) => {
     const html = viewer.render(`${inert(text)}\n\n## Ours [1]`);
     expect(html).not.toMatch(/<(script|img|\/details|!--|h[123]>(?!Ours))|href="(javascript|vbscript)/);
     expect(html).toMatch(/<h2>Ours \[1\]<\/h2>\n$/);
   });
-  fc.assert(property, { seed: 1, numRuns: 5000 });
+  await fc.assert(property, { seed: 1, numRuns: 5000 });
 });
 
 test("code, links and emphasis are left as they are", () => {
@@ -60,11 +60,11 @@ test("code, links and emphasis are left as they are", () => {
   expect(inert("![A chart](https://x.test/c.png) <b>")).toBe("[A chart](https://x.test/c.png) \\<b>");
 });
 
-test("plain text is shown as it is, and an address stays within its link", () => {
+test("plain text is shown as it is, and an address stays within its link", async () => {
   const property = fc.property(hostile, (text) => {
     const shown = text.replace(/\s+/g, " ").trim();
     expect(viewer.render(literal(text))).toBe(shown && `<p>${viewer.utils.escapeHtml(shown)}</p>\n`);
     expect(viewer.renderInline(`[a](${destination(`https://x.test/${text}`)})`)).toMatch(/^<a href="[^"]*">a<\/a>$/);
   });
-  fc.assert(property, { seed: 1, numRuns: 2000 });
+  await fc.assert(property, { seed: 1, numRuns: 2000 });
 });

@@ -1,5 +1,4 @@
 import { estimateTokenCount } from "tokenx";
-import { groupBy } from "../../core/groups.ts";
 import { writeStored } from "../../core/stored.ts";
 import { count } from "../../core/text.ts";
 import type { Context } from "../../core/tool.ts";
@@ -90,7 +89,7 @@ async function judgeAll(
   const judged = new Map<Section, Judgement>();
   if (!usesModel(folder, "synthesis")) return judged;
   const byId = new Map(sources.map((source) => [source.id, source]));
-  const sections = [...groupBy(needs, ({ section }) => section)].filter(([{ topic }]) => topic);
+  const sections = [...Map.groupBy(needs, ({ section }) => section)].filter(([{ topic }]) => topic);
   const calls = sections.map(async ([section, own]) => {
     const offers = offersFor(own, byId);
     const event = { type: "item", item: section.title, total: sections.length } as const;

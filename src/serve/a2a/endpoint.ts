@@ -30,7 +30,6 @@ async function streamOf(events: AsyncGenerator<unknown>, failureOf: (error: unkn
       yield Buffer.from(formatSSEErrorEvent(failureOf(error)));
     }
   }
-  // Given the generator itself, Node 20's Response throws where nothing can catch it once a client hangs up.
   return new Response(ReadableStream.from(chunks()), { headers: SSE_HEADERS });
 }
 

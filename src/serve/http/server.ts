@@ -75,7 +75,7 @@ async function listen(server: Server, host: string, port: number): Promise<URL> 
 }
 
 async function until(isDone: () => boolean, withinMs: number): Promise<void> {
-  for (const end = Date.now() + withinMs; !isDone() && Date.now() < end; ) await sleep(20);
+  for (const end = Date.now() + withinMs; !isDone() && Date.now() < end;) await sleep(20);
 }
 
 export async function serveOverHttp(

@@ -33,11 +33,14 @@ type Archive = Reply | "too large";
 export class GitHub {
   readonly #about = new SharedWork<About>(KEEP_MS);
   readonly #archives = new SharedWork<Archive>(KEEP_MS);
+  readonly #client: Client;
 
-  constructor(private readonly client: Client) {}
+  constructor(client: Client) {
+    this.#client = client;
+  }
 
   async read(origin: string, link: Link, options: Options): Promise<Document | "unchanged"> {
-    const { client } = this;
+    const client = this.#client;
     if (link.type === "gist") {
       return stamp(await readGist(client, link, options.signal), { origin, url: `https://gist.github.com/${link.id}` });
     }
@@ -58,11 +61,11 @@ export class GitHub {
     if (isKeyFile(name)) throw new NovaError("key files are never read.");
     const rest = link.rest.join("/");
     const path = `/${fullName(link.repository)}/${escapePath(rest)}`;
-    let reply = await ask(this.client, "raw", { path, validators, signal });
-    if (isPointer(reply.bytes)) reply = await ask(this.client, "media", { path: `/media${path}`, validators, signal });
+    let reply = await ask(this.#client, "raw", { path, validators, signal });
+    if (isPointer(reply.bytes)) reply = await ask(this.#client, "media", { path: `/media${path}`, validators, signal });
     if (reply.status === 304) return "unchanged";
     if (reply.status === 404 || reply.status === 400) return undefined;
-    if (reply.status !== 200) throw serviceFailure(this.client, "github", reply);
+    if (reply.status !== 200) throw serviceFailure(this.#client, "github", reply);
 
     const url = webUrl(link.repository, "blob", rest);
     const content = await convert({ bytes: reply.bytes, name, url }, signal);
@@ -96,21 +99,21 @@ export class GitHub {
   }
 
   async #snapshot(archive: Archive, subject: Subject, options: Options): Promise<Snapshot> {
-    if (archive === "too large") return sample(this.client, subject, options);
-    if (archive.status !== 200) throw serviceFailure(this.client, "github", archive);
+    if (archive === "too large") return sample(this.#client, subject, options);
+    if (archive.status !== 200) throw serviceFailure(this.#client, "github", archive);
     return unpack(archive.bytes, subject.folder, options.signal).catch((error: unknown) => {
       if (!(error instanceof TooLargeError)) throw error;
-      return sample(this.client, subject, options);
+      return sample(this.#client, subject, options);
     });
   }
 
   /** The one API call for a public repository. When the hour's allowance is spent, the files are read without it. */
   async #describe(repository: Repository, signal: AbortSignal): Promise<About> {
     const path = `/repos/${fullName(repository)}`;
-    const reply = await ask(this.client, "api", { path, signal, patient: false }).catch((error: unknown) => {
+    const reply = await ask(this.#client, "api", { path, signal, patient: false }).catch((error: unknown) => {
       if (!(error instanceof NovaError)) throw error;
     });
-    if (reply?.status === 404) throw notFound(this.client, "repository");
+    if (reply?.status === 404) throw notFound(this.#client, "repository");
     return (reply?.status === 200 && About.safeParse(jsonOf(reply)).data) || {};
   }
 
@@ -120,9 +123,9 @@ export class GitHub {
       const request = { validators, totalMs: ARCHIVE_MS, signal };
       try {
         // Only the API gives a private repository's archive: it redirects to an address that needs no token.
-        return tokenOf(this.client)
-          ? await ask(this.client, "api", { ...request, path: `/repos/${name}/tarball/${escapePath(ref)}` })
-          : await ask(this.client, "archive", { ...request, path: `/${name}/tar.gz/${escapePath(ref)}` });
+        return tokenOf(this.#client)
+          ? await ask(this.#client, "api", { ...request, path: `/repos/${name}/tarball/${escapePath(ref)}` })
+          : await ask(this.#client, "archive", { ...request, path: `/${name}/tar.gz/${escapePath(ref)}` });
       } catch (error) {
         if (error instanceof TooLargeError) return "too large";
         throw error;

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
 import { NovaError } from "../../core/errors.ts";
@@ -42,9 +42,9 @@ const soup = fc.array(
   { maxLength: 60, size: "max" },
 );
 
-test("tag soup gives sound Markdown or a reason", () => {
+test("tag soup gives sound Markdown or a reason", async () => {
   const parser = new MarkdownIt({ html: true });
-  fc.assert(
+  await fc.assert(
     fc.property(soup, (pieces) => {
       let markdown = "";
       try {
@@ -66,9 +66,9 @@ test("tag soup gives sound Markdown or a reason", () => {
   );
 });
 
-test("text survives any nesting, in order", () => {
+test("text survives any nesting, in order", async () => {
   const opener = fc.constantFrom("<div>", "<b>", "<span>", "<blockquote>", "<ul><li>", "<table><tr><td>", "<font>");
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(opener, { minLength: 1, maxLength: 3 }), (openers) => {
       const { markdown } = readHtml(
         `<p>first</p>${openers.join("").repeat(10_000)}middle${"</x></div>".repeat(10_000)}<p>last</p>`,

@@ -60,7 +60,7 @@ export interface Parsed {
 export function parse(html: string): Parsed {
   // Counting the tags first spares the gigabyte that their tree would take.
   let tags = 0;
-  for (const opening = /<[a-z]/gi; html.length > 3 * MAX_ELEMENTS && opening.test(html); ) {
+  for (const opening = /<[a-z]/gi; html.length > 3 * MAX_ELEMENTS && opening.test(html);) {
     if (++tags > MAX_ELEMENTS) throw new NovaError(TOO_MANY);
   }
   const builder = new TreeBuilder(html);
@@ -81,11 +81,14 @@ class TreeBuilder implements TokenizerCallbacks {
   private attributes = noAttributes();
   private name: AttributeName | undefined;
   private value = "";
+  readonly #html: string;
 
-  constructor(private readonly html: string) {}
+  constructor(html: string) {
+    this.#html = html;
+  }
 
   ontext(start: number, end: number): void {
-    const text = this.html.slice(start, end);
+    const text = this.#html.slice(start, end);
     const isEncoded = !RAW_TEXT.has(this.current.tag) && text.includes("&");
     this.current.children.push(isEncoded ? decodeHTML(text) : text);
   }
@@ -96,12 +99,12 @@ class TreeBuilder implements TokenizerCallbacks {
   }
 
   onattribname(start: number, end: number): void {
-    this.name = attributeAt(this.html, start, end);
+    this.name = attributeAt(this.#html, start, end);
     this.value = "";
   }
 
   onattribdata(start: number, end: number): void {
-    if (this.name) this.value += this.html.slice(start, end);
+    if (this.name) this.value += this.#html.slice(start, end);
   }
 
   onattribend(): void {
@@ -147,7 +150,7 @@ class TreeBuilder implements TokenizerCallbacks {
   onend(): void {}
 
   private tagAt(start: number, end: number): string {
-    return commonTagAt(this.html, start, end) ?? this.html.slice(start, end).toLowerCase();
+    return commonTagAt(this.#html, start, end) ?? this.#html.slice(start, end).toLowerCase();
   }
 
   private open(isEmpty: boolean): void {

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { Tokenizer } from "htmlparser2";
 import { expect, test } from "vitest";
 import { lookupOf, SkippingTokenizer } from "./tokens.ts";
@@ -20,14 +20,14 @@ function tokensOf(Kind, html) {
   return tokens;
 }
 
-test("skipping ahead gives htmlparser2's own tokens", () => {
+test("skipping ahead gives htmlparser2's own tokens", async () => {
   expect(Tokenizer.prototype).toHaveProperty("fastForwardTo");
   const pieces = `<p > </p> <script> </script> <style> <title> <!-- --> <![CDATA[ ]]> <?x <!x <a\tb=" <a\tb=' " ' < / é`;
   const html = fc.array(fc.constantFrom(...pieces.split(" ")), { size: "medium" }).map((parts) => parts.join(""));
   const property = fc.property(html, (page) => {
     expect(tokensOf(SkippingTokenizer, page)).toEqual(tokensOf(Tokenizer, page));
   });
-  fc.assert(property, { seed: 5, numRuns: 500 });
+  await fc.assert(property, { seed: 5, numRuns: 500 });
 });
 
 test("a name is found in any case, and only whole", () => {

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { isPublicAddress, namesHost } from "./address.ts";
 
@@ -15,9 +15,9 @@ test("other addresses are public", () => {
   expect(addresses.filter(isPublicAddress)).toEqual(addresses);
 });
 
-test("an IPv4 address is judged the same inside an IPv6 one", () => {
+test("an IPv4 address is judged the same inside an IPv6 one", async () => {
   const same = (v4, prefix) => isPublicAddress(prefix + v4) === isPublicAddress(v4);
-  fc.assert(fc.property(fc.ipV4(), fc.constantFrom("::ffff:", "64:ff9b::"), same), { seed: 1, numRuns: 500 });
+  await fc.assert(fc.property(fc.ipV4(), fc.constantFrom("::ffff:", "64:ff9b::"), same), { seed: 1, numRuns: 500 });
 });
 
 test.each([

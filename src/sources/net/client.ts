@@ -57,8 +57,10 @@ export class Client {
   readonly #limiters = new Map<string, Limiter>();
   readonly #everywhere = new Limiter({ concurrency: MAX_AT_ONCE });
   readonly #userAgent: string;
+  readonly settings: Settings;
 
-  constructor(readonly settings: Settings) {
+  constructor(settings: Settings) {
+    this.settings = settings;
     const contact = settings.contact?.replace(/[^ -~]|[()]/g, "").trim();
     this.#userAgent = `${PRODUCT}/${VERSION} (research agent${contact ? `; ${contact}` : ""})`;
   }

@@ -12,8 +12,11 @@ interface Job<T> {
  */
 export class SharedWork<T> {
   readonly #jobs = new Map<string, Job<T>>();
+  readonly #keepMs: number;
 
-  constructor(private readonly keepMs: number) {}
+  constructor(keepMs: number) {
+    this.#keepMs = keepMs;
+  }
 
   async get(key: string, work: (signal: AbortSignal) => Promise<T>, signal?: AbortSignal): Promise<T> {
     signal?.throwIfAborted();
@@ -35,7 +38,7 @@ export class SharedWork<T> {
     const controller = new AbortController();
     const job = { result: work(controller.signal), controller, waiting: 0 };
     const forget = (): void => this.#forget(key, job);
-    job.result.then(() => setTimeout(forget, this.keepMs).unref(), forget);
+    job.result.then(() => setTimeout(forget, this.#keepMs).unref(), forget);
     this.#jobs.set(key, job);
     return job;
   }

@@ -34,7 +34,7 @@ function programFor(pages) {
     const done = convert({ name: "a.pdf", bytes: book(${pages}) });
     setTimeout(() => console.log("begun"), 300);
     console.log((await done).locators.length);`;
-  return ["--import", "tsx", "--input-type=module", "--eval", source];
+  return ["--input-type=module", "--eval", source];
 }
 
 test("a file that takes too long is stopped", async () => {

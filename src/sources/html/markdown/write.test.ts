@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
 import { readHtml } from "../read.ts";
@@ -49,12 +49,12 @@ test.each([
   "1.5 - 2",
 ])("%s needs no backslash", (text) => expect(markdownOf(`<p>${encode(text)}</p>`)).toBe(text));
 
-test("any text, in any inline markup, is parsed back as that text and never as HTML", () => {
+test("any text, in any inline markup, is parsed back as that text and never as HTML", async () => {
   const parser = new MarkdownIt({ html: true });
   const piece = fc.constantFrom(..."ab1 *_`~[]()<>!#-+.\\&|=:", " ", "amp;", "<b>", "```", "](x)", "1. ");
   const text = fc.array(piece, { minLength: 1, maxLength: 6 }).map((pieces) => pieces.join(""));
   const span = fc.tuple(fc.constantFrom("span", "span", "b", "i", "del", "code", "a"), text);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(span, { minLength: 1, maxLength: 4 }), (spans) => {
       const expected = spans
         .map(([, words]) => words)

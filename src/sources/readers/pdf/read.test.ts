@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { book, lines, pdf, rule, SCAN, text } from "../../../../test/support/pdf.ts";
 import { readPdf } from "./read.ts";
@@ -175,7 +175,7 @@ describe("structure", () => {
       maxLength: 120,
       size: "max",
     });
-    const property = fc.asyncProperty(places, async (words) => {
+    const property = fc.property(places, async (words) => {
       const page = words.map(({ column, row, ...style }, index) =>
         text(`w${index}x`, 72 + 58 * column, 150 + 15 * row, style),
       );
