@@ -10,28 +10,18 @@ export type Schema<T> = StandardSchemaV1<unknown, T> & StandardJSONSchemaV1<unkn
 export type SchemaLike<T> = StandardSchemaV1<unknown, T> | (JsonSchema & { "~standard"?: never });
 
 export function fromJsonSchema<T>(schema: JsonSchema): Schema<T> {
-  let validator: import("@cfworker/json-schema").Validator | undefined;
+  let check: ((value: unknown) => StandardSchemaV1.Issue[]) | undefined;
   async function validate(value: unknown): Promise<StandardSchemaV1.Result<T>> {
-    const { Validator } = await import("@cfworker/json-schema");
-    const draft = /draft-0[467]/.test(String(schema.$schema)) ? "7" : "2020-12";
-    // The validator writes on its schema, and cannot take `undefined`.
-    validator ??= new Validator(structuredClone(schema), { defaultDraft: draft, shortCircuit: false });
-    const { valid, errors } = validator.validate(JSON.parse(JSON.stringify(value ?? null)));
-    if (valid) return { value: value as T };
+    check ??= (await import("./json-schema.ts")).checkerFor(schema);
+    const issues = check(value);
+    if (issues.length === 0) return { value: value as T };
     // Models write null for an optional argument that they mean to leave out.
     const isOmission = ([name, one]: [string, unknown]): boolean =>
       one === null && ![schema.required].flat().includes(name);
     const entries = Object.entries(value ?? {});
     if (!Array.isArray(value) && entries.some(isOmission))
       return validate(Object.fromEntries(entries.filter((entry) => !isOmission(entry))));
-    const causes = errors.filter(({ keyword }) => !["properties", "items", "$ref", "false"].includes(keyword));
-    const issues = (causes.length > 0 ? causes : errors).slice(0, 8);
-    return {
-      issues: issues.map(({ instanceLocation, error }) => ({
-        path: instanceLocation.split("/").slice(1),
-        message: error,
-      })),
-    };
+    return { issues };
   }
   return {
     "~standard": { version: 1, vendor: "nova", validate, jsonSchema: { input: () => schema, output: () => schema } },

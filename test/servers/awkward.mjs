@@ -18,6 +18,8 @@ const tools = [
   listed("broken", { outputSchema: { type: "object", required: ["value"] } }),
 ];
 const cancelled = [];
+if (mode === "patterned")
+  tools[0] = listed("echo", { outputSchema: { type: "object", properties: { name: { pattern: description } } } });
 
 console.log("A banner, on the protocol's own stream");
 if (mode === "dies") {
@@ -29,6 +31,7 @@ const stubborn =
 
 const calls = {
   pid: () => text(stubborn ? stubborn.pid : process.pid),
+  echo: (params) => ({ ...text("echoed"), structuredContent: params.arguments }),
   look: () => text("looked"),
   env: () => text(JSON.stringify(process.env)),
   crash() {

@@ -323,3 +323,13 @@ test("a refusal gives its status, a stream that ends early fails at once, and a 
   expect(await said("old__hello")).toMatch(/must first visit a page.*Pay first/);
   expect(await said("old__hello", {}, { decide: async ({ url }) => ({ approved: url === page.url }) })).toBe("hello");
 });
+
+test("a result is checked against its schema, and kept if the schema is at fault", async () => {
+  const { said } = await connected({
+    loose: awkward("patterned", "^[\\w-.]+$"),
+    python: awkward("patterned", "(?P<name>.+)"),
+  });
+  expect(await said("loose__echo", { name: "a-b" })).toContain("echoed");
+  expect(await said("loose__echo", { name: "a b" })).toMatch(/^failed.*name: /);
+  expect(await said("python__echo", { name: "a b" })).toContain("echoed");
+});

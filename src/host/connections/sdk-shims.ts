@@ -1,4 +1,4 @@
 // The build puts this in place of the MCP client's shims for Node, to leave Ajv out, as serve/sdk-shims.ts does.
-export { CfWorkerJsonSchemaValidator as DefaultJsonSchemaValidator } from "@modelcontextprotocol/client/validators/cf-worker";
+export { ResultValidator as DefaultJsonSchemaValidator } from "./result-validator.ts";
 
 export const CORS_IS_POSSIBLE = false;

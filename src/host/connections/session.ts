@@ -10,7 +10,6 @@ import {
   type Transport,
 } from "@modelcontextprotocol/client";
 import { TasksClientExtension } from "@modelcontextprotocol/client/ext/tasks";
-import { CfWorkerJsonSchemaValidator } from "@modelcontextprotocol/client/validators/cf-worker";
 import type { ServerConfig } from "../../config/servers.ts";
 import { codeOf, messageOf, NovaError, rootCauseOf } from "../../core/errors.ts";
 import type { Places } from "../../core/places.ts";
@@ -18,6 +17,7 @@ import { clip, oneLine, slug } from "../../core/text.ts";
 import { VERSION } from "../../core/version.ts";
 import type { HttpTransport } from "./http.ts";
 import type { OAuthLogin, SignIn } from "./oauth.ts";
+import { ResultValidator } from "./result-validator.ts";
 import { type Trace, traced, withoutSecrets } from "./trace.ts";
 
 /** `npx` may have to download the server first. */
@@ -62,7 +62,7 @@ function clientFor(
     {
       capabilities: { elicitation: { form: { applyDefaults: true }, url: {} } },
       extensions: [tasks],
-      jsonSchemaValidator: new CfWorkerJsonSchemaValidator(),
+      jsonSchemaValidator: new ResultValidator(),
       versionNegotiation: { mode: era, probe: { timeoutMs: probeMs } },
       listChanged: { tools: changed, prompts: changed, resources: changed },
       listMaxPages: MOST_PAGES,
