@@ -1,5 +1,5 @@
 // Whether a quotation stands in a text, and if it nearly does, how the two differ.
-import { diffArrays } from "diff";
+import { type ChangeObject, diffArrays } from "diff";
 
 /** How much an ellipsis may stand for, and a bracketed insertion may replace, in characters. */
 const ELLIPSIS_SPAN = 2000;
@@ -9,6 +9,7 @@ const RECOGNISABLE = 0.5;
 
 /** An ellipsis, bare or in brackets of either kind, or an insertion in square brackets. */
 const BREAK = /(\[ ?\. ?\. ?\. ?\]|\( ?\. ?\. ?\. ?\)|\.(?: ?\.){2,3}|\[[^[\]]*\])/;
+const ELLIPSIS = /[[(]? ?\.(?: ?\.){2,3} ?[\])]?/;
 /** Punctuation at either end. */
 const ENDS = /^[\s,;:.!?'-]+|(?<![\s,;:.!?'-])[\s,;:.!?'-]+$/g;
 const SPACED_WORD = /[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{N}]/u;
@@ -84,8 +85,24 @@ const tokensOf = (wording: string): string[] =>
   wording.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[^\s\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]+/gu) ?? [];
 const bare = (token: string): string => token.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
-/** The stretch of a passage that is most like the quotation, if any is like it. Both are wordings. */
+const sharedIn = (changes: ChangeObject<string[]>[]): number =>
+  changes.reduce((same, { added, removed, count }) => same + (added || removed ? 0 : count), 0);
+
+/** What in a passage is most like the quotation, if anything is like it. Both are wordings. */
 export function nearestIn(quotation: string, passage: string): Nearest | undefined {
+  // The parts around an ellipsis may lie far apart, so each is looked for by itself.
+  const parts = quotation.split(ELLIPSIS).filter(bare);
+  const found = parts.length > 1 ? parts.flatMap((part) => nearestStretch(part, passage) ?? []) : [];
+  const explains = found.length === parts.length && found.some(({ difference }) => /\[-|\{\+/.test(difference));
+  if (!explains) return nearestStretch(quotation, passage);
+  return {
+    likeness: found.reduce((total, { likeness }) => total + likeness, 0) / found.length,
+    original: found.map(({ original }) => original).join(" ... "),
+    difference: found.map(({ difference }) => difference).join(" ... "),
+  };
+}
+
+function nearestStretch(quotation: string, passage: string): Nearest | undefined {
   const wanted = tokensOf(quotation.replace(ENDS, ""));
   const tokens = tokensOf(passage);
   const known = new Set(wanted.map(bare));
@@ -99,11 +116,23 @@ export function nearestIn(quotation: string, passage: string): Nearest | undefin
   const best = tokens.reduce((leader, _, start) => (scoreAt(start) > scoreAt(leader) ? start : leader), 0);
 
   const slack = 2 + Math.ceil(wanted.length / 3);
-  const window = tokens.slice(Math.max(0, best - slack), best + wanted.length + slack);
-  const changes = diffArrays(window.map(bare), wanted.map(bare));
-  const likeness =
-    changes.reduce((same, { added, removed, count }) => same + (added || removed ? 0 : count), 0) / wanted.length;
+  const around = tokens.slice(Math.max(0, best - slack), best + wanted.length + slack);
+  const changesFrom = (start: number): ChangeObject<string[]>[] =>
+    diffArrays(around.slice(start).map(bare), wanted.map(bare));
+  const shared = sharedIn(changesFrom(0));
+  const likeness = shared / wanted.length;
   if (!(likeness >= RECOGNISABLE)) return undefined;
+
+  // The first word may stand there twice, as it does in a heading and in the sentence beneath.
+  const opening = bare(wanted[0] ?? "");
+  const start = Math.max(
+    0,
+    around
+      .slice(0, around.length - shared + 1)
+      .findLastIndex((token, at) => bare(token) === opening && sharedIn(changesFrom(at)) === shared),
+  );
+  const window = around.slice(start);
+  const changes = changesFrom(start);
 
   // What lies around the quotation in the source is no difference, but for as many words as it has in their place.
   const surplus = (two: typeof changes): number => {
@@ -120,7 +149,10 @@ export function nearestIn(quotation: string, passage: string): Nearest | undefin
     .slice(surplus(changes), window.length - surplus(changes.toReversed()))
     .join(" ")
     .replace(ENDS, "");
-  const marked = diffArrays(tokensOf(original), wanted).map(({ added, removed, value }) => {
+  // The case of the first letter is the quoter's to choose.
+  const [initial = ""] = wanted[0] ?? "";
+  const cased = original.replace(/^./u, (own) => (own.toLowerCase() === initial.toLowerCase() ? initial : own));
+  const marked = diffArrays(tokensOf(cased), wanted).map(({ added, removed, value }) => {
     const words = value.join(" ");
     if (added) return `{+${words}+}`;
     return removed ? `[-${words}-]` : words;
