@@ -235,3 +235,13 @@ test("the same brief is read anew once a file that it names exists", () => {
   work.write({ "notes.md": "Tea." });
   expect(parseBrief(markdown, work.cwd).references).toMatchObject([{ target: "notes.md" }]);
 });
+
+test("a file whose name has spaces is found in the middle of a sentence", () => {
+  const work = workspace({ "flour table.csv": "a", "table.csv": "a", "My Notes/call (Marta).txt": "a" });
+  const { references, sections } = parseBrief(
+    "# Bread\n\n## Flour\n\n- Protein, as in flour table.csv and elsewhere\n- Heat (My Notes/call (Marta).txt).\n",
+    work.cwd,
+  );
+  expect(references.map(({ target }) => target)).toEqual(["flour table.csv", "My Notes/call (Marta).txt"]);
+  expect(sections.at(-1).points.join()).not.toMatch(/csv|Marta/);
+});

@@ -37,7 +37,7 @@ export function parseBrief(markdown: string, folder: string): Brief {
 
   const existing = new Map<string, boolean>();
   const tree = treeOf(markdown);
-  const { references, prose } = referencesIn(tree, (file) => existing.set(file, exists(file)).get(file) === true);
+  const { references, prose } = referencesIn(tree, (file) => existing.getOrInsertComputed(file, exists));
   last = { markdown, existing, brief: { ...outlineOf(tree, prose), references: distinct(references) } };
   return last.brief;
 }

@@ -24,6 +24,7 @@ const PRODUCT = /^[A-Z][A-Za-z\d]*\.js$/;
 /** A line with only these words around its references, as in "See X for more", makes no point of its own. */
 const POINTING = words("see read use from and or also too in at the for more detail details based on");
 const REMARK_AFTER_NAME = /(?<=\.\w{1,5}|\/)(?::\s| [–—-] | \().*$/;
+const MOST_WORDS_IN_A_NAME = 8;
 const PUNCTUATION_AROUND = /^[("'“‘[]+|[.,;:!?)"'”’\]]{1,4}$/g;
 const EMPTIED_BRACKETS = /\((?:see|from)?[\s,:]*\)|["“]["”]/gi;
 const MARKS_ITSELF = /\b(golden|primary|must[- ]read) (source|reference)\b|\(golden\)|\b(article|lesson) code\b/i;
@@ -50,6 +51,19 @@ function address(written: string): Found | undefined {
   return ADDRESS.test(written) ? { kind: "url", target: written, written } : undefined;
 }
 
+/** The longest name with spaces in it that ends at this word, and is that of a file. */
+function spacedName(parts: string[], last: number, exists: Exists): string | undefined {
+  if (!formatByName(parts[last]?.replace(PUNCTUATION_AROUND, "") ?? "")) return undefined;
+  for (let first = Math.max(0, last + 1 - MOST_WORDS_IN_A_NAME); first < last; first++) {
+    const name = parts
+      .slice(first, last + 1)
+      .join(" ")
+      .replace(PUNCTUATION_AROUND, "");
+    if (exists(name)) return name;
+  }
+  return undefined;
+}
+
 function inText(text: string, listed: boolean, exists: Exists): Found[] {
   const found: Found[] = [];
   const add = (written: string, how: "quoted" | "bare"): boolean => {
@@ -65,8 +79,10 @@ function inText(text: string, listed: boolean, exists: Exists): Found[] {
   const rest = text.replace(QUOTED, (all, double, single) =>
     add((double ?? single).trim().replace(/[.,;]$/, ""), "quoted") ? " " : all,
   );
-  for (const word of rest.split(/\s+/)) {
-    if (/[./\\]./.test(word) || word.endsWith("/")) add(word.replace(PUNCTUATION_AROUND, ""), "bare");
+  const parts = rest.split(/\s+/);
+  for (const [at, word] of parts.entries()) {
+    if (!/[./\\]./.test(word) && !word.endsWith("/")) continue;
+    add(spacedName(parts, at, exists) ?? word.replace(PUNCTUATION_AROUND, ""), "bare");
   }
   return found;
 }
