@@ -5,7 +5,7 @@ import { estimateTokenCount } from "tokenx";
 import { describe, expect, test, vi } from "vitest";
 import { everySource, FACTS, research, TEA } from "./support/research.ts";
 import { startSearch } from "./support/search.ts";
-import { page, startSite } from "./support/site.ts";
+import { page, redirect, startSite } from "./support/site.ts";
 import { workspace } from "./support/workspace.ts";
 
 const firstQuotes = ({ sections }) => sections.map(({ quotes }) => quotes[0]?.text);
@@ -412,5 +412,33 @@ describe("search", () => {
     expect([code, firstQuotes(JSON.parse(stdout))]).toEqual([0, [FACTS.kombucha]]);
     expect(stderr).toContain("Searching with tavily");
     expect(existsSync(path.join(work.cwd, "what-does-kombucha-fermentation-rely-on/article_guideline.md"))).toBe(true);
+  });
+});
+
+test("two links to one page give its quotes and its text once, and either may be cited", async () => {
+  const site = await startSite({ "/new": page("Tea", FACTS.oxidation, FACTS.matcha), "/old": redirect("/new", 301) });
+  const work = workspace(
+    {
+      "tea/article_guideline.md": briefWith(`${site.url}/new`, `${site.url}/old`),
+      "tea/draft.md": `> ${FACTS.oxidation}\n\n— [Tea](${site.url}/old)\n`,
+    },
+    { allowHosts: [site.host] },
+  );
+  await research(work);
+  const report = work.read("tea/research.md");
+  expect(report.match(/<details>/g)).toHaveLength(1);
+  expect(report).toMatch(/^2\. .*\/old.*the same text as source 1$/m);
+  expect((await work.nova("verify", "tea/draft.md")).code).toBe(0);
+});
+
+test("a lock file that something has written into is emptied", async () => {
+  const work = workspace({ ...TEA, "tea/.nova/lock": "Not a database. ".repeat(20) });
+  expect(firstQuotes(await research(work))).toContain(FACTS.oxidation);
+});
+
+test("a question typed without quotes is told to take them", async () => {
+  expect(await workspace().nova("research", "why", "is", "tea", "green")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('nova research "why is tea green"'),
   });
 });

@@ -44,11 +44,11 @@ function age(value: string): number {
   throw new InvalidArgumentError("It must be a number and a unit (s, min, h, d or w), such as 30d.");
 }
 
-function withResearchSetup(command: Command): Command {
+function withResearchSetup(command: Command, model = "add a model's judgement; `none` turns it off"): Command {
   return withSettings(command)
     .addOption(new Option("--search <provider>", "search for what the sources leave uncovered").choices(PROVIDERS))
     .option("--no-search", "do not search, even if a key is set")
-    .option("--model <provider:name>", "add a model's judgement; `none` turns it off")
+    .option("--model <provider:name>", model)
     .option("--budget <usd>", "stop paying for models and search before this sum (default: 2)", dollars)
     .option("--refresh", "revalidate the sources that are already stored")
     .option("--max-tokens <n>", "trim the full texts in research.md to fit this size (default: 100000)", wholeNumber(0))
@@ -63,10 +63,10 @@ function withFolder(command: Command): Command {
     .option("--json", "print the result as JSON");
 }
 
-function withQuery(command: Command, name: string, description: string): Command {
+function withQuery(command: Command, name: string, description: string, most = "5"): Command {
   return withFolder(command)
     .argument(name, description)
-    .option("--limit <n>", "the most passages (default: 5)", wholeNumber(1))
+    .option("--limit <n>", `the most passages (default: ${most})`, wholeNumber(1))
     .option("--path <filter>", "only this file or folder, or the files that match a pattern such as '*.pdf'");
 }
 
@@ -92,6 +92,11 @@ export function program(): Command {
     .option("--strict", "exit 1 if any source failed")
     .option("--html", "also write research.html: one file, where each quote opens its source")
     .option("--json", "print the result as JSON")
+    .allowExcessArguments()
+    .hook("preAction", (command) => {
+      if (command.args.length > 1)
+        command.error(`error: give one folder, or a question in quotes: nova research "${command.args.join(" ")}"`);
+    })
     .action(action(() => import("./commands/research.ts")));
 
   withResearchSetup(nova.command("ui"))
@@ -104,7 +109,7 @@ export function program(): Command {
   nova
     .command("verify")
     .description("check a document's quotes and links against the stored sources")
-    .argument("<file>", "research.md, or a draft written from it")
+    .argument("<file>", "a draft, research.md, or the research folder that holds it")
     .option("--sources <folder>", "the research folder (default: the one that the file is in, or this one)")
     .addOption(new Option("--bibliography <format>", "print the source list instead").choices(["bibtex", "csl-json"]))
     .option("--json", "print the result as JSON")
@@ -118,7 +123,7 @@ export function program(): Command {
     .description("find the passages of a folder that fit a query")
     .action(action(() => import("./commands/search.ts")));
 
-  withQuery(nova.command("ask"), "<question...>", "what you want to know")
+  withQuery(nova.command("ask"), "<question...>", "what you want to know", "8 for a model, else 5")
     .description("answer a question from a folder, citing its passages; with no model, print them")
     .option("--model <provider:name>", "the model that answers; `none` turns it off")
     .action(action(() => import("./commands/ask.ts")));
@@ -128,7 +133,7 @@ export function program(): Command {
       .choices(["in-memory", "stdio"])
       .default("in-memory");
 
-  withResearchSetup(nova.command("chat"))
+  withResearchSetup(nova.command("chat"), "the model to chat with")
     .description("chat with a model that uses the tools of any MCP servers")
     .option("-p, --print <text>", "answer this once, and exit; `-` reads it from stdin")
     .option("--continue", "go on with this folder's latest conversation")
@@ -146,7 +151,7 @@ export function program(): Command {
     .option("--json", "print the whole result as JSON")
     .action(action(() => import("./commands/call.ts")));
 
-  withResearchSetup(nova.command("serve"))
+  withResearchSetup(nova.command("serve"), "the model for research, and for an agent that names none")
     .description("be an MCP server for another host")
     .argument("[target...]", "what to serve: research (the default), folders to search, or FILE:EXPORT")
     .addOption(new Option("--transport <kind>", "how the host connects").choices(["stdio", "http"]).default("stdio"))

@@ -1,4 +1,5 @@
-import { isBusy, openDatabase } from "../../core/sqlite.ts";
+import { statSync, truncateSync } from "node:fs";
+import { isBusy, isDamaged, openDatabase } from "../../core/sqlite.ts";
 
 /**
  * Takes an exclusive lock, or gives nothing if another process has it; the result lets it go. The lock is SQLite's,
@@ -12,6 +13,9 @@ export function tryLock(file: string): (() => void) | undefined {
   } catch (error) {
     database.close();
     if (isBusy(error)) return undefined;
-    throw error;
+    if (!isDamaged(error) || statSync(file).size === 0) throw error;
+    // It holds nothing, so whatever was written there can go.
+    truncateSync(file);
+    return tryLock(file);
   }
 }

@@ -7,7 +7,7 @@ export function titleOf({ document, origin }: ReadSource): string {
   return clip(document.title ?? origin, 200);
 }
 
-function entry(source: ReadSource): string {
+function entry(source: ReadSource, original?: number): string {
   const { author, date, fetchedAt, writtenBy, unread } = source.document;
   const address = source.path
     ? `[${literal(source.path)}](${destination(addressOf(source))})`
@@ -19,6 +19,7 @@ function entry(source: ReadSource): string {
     address,
     `${source.path ? "read" : "fetched"} ${fetchedAt.slice(0, 16).replace("T", " ")} UTC`,
     `[stored text](${storedFile(source.id)})`,
+    original && `the same text as source ${original}`,
     source.marked && "marked out by the brief",
     source.group === "snippet" && "**search snippet**, not the whole page",
     unread && `**read in part**: ${literal(unread)}`,
@@ -27,6 +28,6 @@ function entry(source: ReadSource): string {
   return facts.filter(Boolean).join(" · ");
 }
 
-export function sourceList(sources: ReadSource[]): string {
-  return `## Sources\n\n${sources.map((source, at) => `${at + 1}. ${entry(source)}`).join("\n")}`;
+export function sourceList(sources: ReadSource[], originals: Map<ReadSource, number>): string {
+  return `## Sources\n\n${sources.map((source, at) => `${at + 1}. ${entry(source, originals.get(source))}`).join("\n")}`;
 }

@@ -107,6 +107,17 @@ async function judgeAll(
   return judged;
 }
 
+/** For each source that repeats an earlier one, as a link does that redirects to another, the earlier one's number. */
+function originalsOf(sources: ReadSource[]): Numbers {
+  const firsts = new Map<string, number>();
+  const originals: Numbers = new Map();
+  for (const [at, source] of sources.entries()) {
+    const first = firsts.getOrInsert(source.document.hash, at);
+    if (first < at) originals.set(source, first + 1);
+  }
+  return originals;
+}
+
 export async function writeReport(folder: Folder, context: Context): Promise<Written> {
   const { brief, setup } = folder;
   const sources = await allSources(folder);
@@ -126,18 +137,24 @@ export async function writeReport(folder: Folder, context: Context): Promise<Wri
   }
 
   const sections = await plannedSections(folder, context);
-  const needs = folder.over(read, (relevance) => needsOf(sections, relevance));
-  const texts = read.map((source, at) => ({ source, number: at + 1, passages: folder.index.passages(source.id) }));
-  const evidence = selectEvidence(needs, read, await judgeAll(folder, needs, read, context));
-  const quotes = evidence.flatMap((one) => one.quotes);
   const numbers: Numbers = new Map(read.map((source, at) => [source, at + 1]));
+  const originals = originalsOf(read);
+  const distinct = read.filter((source) => !originals.has(source));
+  const needs = folder.over(distinct, (relevance) => needsOf(sections, relevance));
+  const texts = distinct.map((source) => ({
+    source,
+    number: numbers.get(source) ?? 0,
+    passages: folder.index.passages(source.id),
+  }));
+  const evidence = selectEvidence(needs, distinct, await judgeAll(folder, needs, distinct, context));
+  const quotes = evidence.flatMap((one) => one.quotes);
   const front = [
     `# Research${brief.title ? `: ${literal(brief.title)}` : ""}`,
     REPORT_MARK,
     legend(evidence, modelFor(setup.settings, "synthesis")),
     overview(sources, folder.searches.inOrder(), folder.fallbacks, evidence, numbers),
     evidenceSections(evidence, numbers),
-    sourceList(read),
+    sourceList(read, originals),
   ].join("\n\n");
   const budget = (setup.maxTokens ?? DEFAULT_MAX_TOKENS) - estimateTokenCount(front);
   const saved = saveReport(folder, `${front}\n\n${fullTexts(texts, needs, quotes, budget)}\n`);
