@@ -1,4 +1,4 @@
-import { brotliCompressSync, gzipSync } from "node:zlib";
+import { brotliCompressSync, gzipSync, zstdCompressSync } from "node:zlib";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { redirect, startSite } from "../../../test/support/site.ts";
 import { bareSettings } from "../../../test/support/sources.ts";
@@ -54,6 +54,7 @@ test("the User-Agent names Nova and the operator", async () => {
 test.each([
   ["gzip", gzipSync],
   ["br", brotliCompressSync],
+  ["zstd", zstdCompressSync],
 ])("%s is decompressed, up to the limit", async (encoding, compress) => {
   const { get } = await allowed({
     "/": { headers: { "content-encoding": encoding }, body: compress("a".repeat(9000)) },

@@ -12,11 +12,12 @@ const CONNECT_MS = 10_000;
 const CONNECT = { timeout: CONNECT_MS, autoSelectFamily: true, autoSelectFamilyAttemptTimeout: 2000 };
 
 const gunzip = promisify(zlib.gunzip);
-const DECODERS = new Map([
+const DECODERS = new Map<string, (bytes: Buffer, options: { maxOutputLength: number }) => Promise<Buffer>>([
   ["gzip", gunzip],
   ["x-gzip", gunzip],
   ["deflate", promisify(zlib.inflate)],
   ["br", promisify(zlib.brotliDecompress)],
+  ["zstd", promisify(zlib.zstdDecompress)],
 ]);
 
 export interface Limits {
