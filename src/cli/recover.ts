@@ -29,13 +29,13 @@ export function returnTo(folder: string): void {
   if (existsSync(folder)) process.chdir(folder);
 }
 
-async function settingsOf({ origin }: StoredRun): Promise<Settings> {
+async function settingsOf({ origin }: StoredRun, envFolder?: string): Promise<Settings> {
   if (origin.module !== "library") {
     const { flags, cwd } = (origin as ResearchOrigin).options;
-    return (await researchSetup(flags, cwd)).settings;
+    return (await researchSetup({ ...flags, envFolder }, cwd)).settings;
   }
   const { config, overrides, cwd } = (origin as LibraryOrigin).options;
-  return settingsFrom({ config }, overrides, { cwd });
+  return settingsFrom({ config, envFolder }, overrides, { cwd });
 }
 
 async function targetOf({ id, origin, tool }: StoredRun, named?: string): Promise<unknown> {
@@ -63,14 +63,14 @@ async function targetOf({ id, origin, tool }: StoredRun, named?: string): Promis
 }
 
 /** `named` is `FILE:EXPORT`. */
-export async function recover(stored: StoredRun, named?: string): Promise<Recovered> {
+export async function recover(stored: StoredRun, named?: string, envFolder?: string): Promise<Recovered> {
   const target = await targetOf(stored, named);
   const toolsOf = (exposeTools: boolean): Tool[] => definitionOf(target, { exposeTools }, named).tools;
   const has = (tools: Tool[]): boolean => tools.some(({ name }) => name === stored.tool);
   const tools = toolsOf(!has(toolsOf(false)));
   if (!has(tools))
     throw new UsageError(`Run ${stored.id} is of ${stored.tool}, which ${named ?? "its module"} does not have.`);
-  return { tools, settings: await settingsOf(stored), close: async () => {} };
+  return { tools, settings: await settingsOf(stored, envFolder), close: async () => {} };
 }
 
 /** For a run of `nova research` or `nova serve`. */

@@ -13,6 +13,8 @@ export interface CommonFlags {
   json?: boolean;
   config?: string;
   allowHost?: string[];
+  /** Not typed by anyone: where a worker was started, whose `.env` holds in whatever folder a run takes it to. */
+  envFolder?: string;
 }
 
 async function agree(file: string, settings: string[]): Promise<boolean> {
@@ -33,6 +35,7 @@ export function settingsFrom(
   return loadSettings({
     ...options,
     config: flags.config,
+    envFolder: flags.envFolder,
     overrides: { allowHosts: flags.allowHost, ...overrides },
     agree: isInteractive() ? agree : undefined,
     warn: note,

@@ -52,6 +52,13 @@ test("addresses in the working folder are used only once agreed to, and a change
   expect((await loadSettings({ cwd, env })).services).toEqual({});
 });
 
+test("an agreement to a .env holds when one of its addresses is exported too, as a worker does", async () => {
+  const { cwd, env } = workspace({ ".env": "NOVA_DATABASE_URL=postgres://a.test/a\nNOVA_BASE_URL=https://b.test" });
+  await loadSettings({ cwd, env, agree: async () => true });
+  env.NOVA_DATABASE_URL = "postgres://a.test/a";
+  expect((await loadSettings({ cwd, env })).env.NOVA_BASE_URL).toBe("https://b.test");
+});
+
 test.each([
   ['{\n“model”: "a"}', /nova.json:2: .*straight double quotes/],
   ['{ "serach": "exa" }', /serach/],

@@ -34,6 +34,8 @@ export interface SettingsOptions {
   /** What the command line says. It beats the environment, which beats the files. */
   overrides?: Config;
   cwd?: string;
+  /** A further folder whose `.env` counts, and beats that of `cwd`. */
+  envFolder?: string;
   env?: Env;
   /** The caller will connect to servers, so it is worth asking about those of the working folder. */
   needsServers?: boolean;
@@ -68,7 +70,7 @@ function withoutPassword(address: string): string {
 }
 
 export async function loadEnvironment(options: SettingsOptions = {}): Promise<Environment> {
-  const { cwd = process.cwd(), env: given = process.env } = options;
+  const { cwd = process.cwd(), envFolder = cwd, env: given = process.env } = options;
   const places = placesFor(given);
 
   async function variablesIn(folder: string): Promise<Env> {
@@ -79,16 +81,19 @@ export async function loadEnvironment(options: SettingsOptions = {}): Promise<En
     const variables = Object.entries(parseEnv(new TextDecoder().decode(bytes))).map(
       ([name, value = ""]): [string, string] => [name, withoutSmartQuotes(value)],
     );
-    const endpoints = variables.filter(([name, value]) => ENDPOINT_VARIABLE.test(name) && value && !given[name]);
+    const endpoints = variables.filter(([name, value]) => ENDPOINT_VARIABLE.test(name) && value);
     const lines = endpoints.map(
       ([name, value]) => `${name}: ${name.endsWith("_HEADERS") ? "(not shown)" : withoutPassword(value)}`,
     );
     const otherwise = "They are ignored: agree once in a terminal, or export them.";
-    const agreed = await mayUse(places, options, file, lines, otherwise);
+    // An agreement is to all of them, so that it holds whichever are exported later.
+    const agreed = endpoints.some(([name]) => !given[name]) && (await mayUse(places, options, file, lines, otherwise));
     return Object.fromEntries([...variables.filter(([name]) => KEY_VARIABLE.test(name)), ...(agreed ? endpoints : [])]);
   }
 
-  return { env: { ...(await variablesIn(places.config)), ...(await variablesIn(cwd)), ...withValues(given) }, places };
+  const env: Env = {};
+  for (const folder of new Set([places.config, cwd, envFolder])) Object.assign(env, await variablesIn(folder));
+  return { env: { ...env, ...withValues(given) }, places };
 }
 
 export async function loadSettings(options: SettingsOptions = {}): Promise<Settings> {

@@ -51,9 +51,11 @@ export async function run(
   }
 
   function load(run: StoredRun): Promise<Recovered> {
-    if (run.origin.module === "library" && targets.length === 0) return recover(run);
+    if (run.origin.module === "library" && targets.length === 0) return recover(run, undefined, here);
     const recorded = (run.origin as ResearchOrigin).options;
-    const flags = { ...recorded.flags, ...given, transport: "http" };
+    // Research folders are shared, so they are not where this worker's code is.
+    const root = recorded.flags?.root && path.resolve(recorded.cwd, recorded.flags.root);
+    const flags = { ...recorded.flags, root, ...given, transport: "http", envFolder: here };
     return recoverServed({ cwd: folderFor(run), flags, targets: targets.length > 0 ? targets : recorded.targets });
   }
 
