@@ -7,7 +7,7 @@ import { type Parts, textOfOutput } from "../../../core/content.ts";
 import { NovaError } from "../../../core/errors.ts";
 import { clip, oneLine } from "../../../core/text.ts";
 import type { Context } from "../../../core/tool.ts";
-import { DeniedError } from "../../context.ts";
+import { DeniedError, insideOf } from "../../context.ts";
 import { CONNECT_TIMEOUT_MS, explained, type Target } from "../session.ts";
 import { openAgent } from "./client.ts";
 import { type Standing, standingOf } from "./standing.ts";
@@ -65,6 +65,13 @@ function listedTool({ name, description, skills }: AgentCard): ListedTool {
 
 const wordsOf = ({ said }: Standing): string => clip(textOfOutput({ content: said }), LONGEST_TEXT);
 
+/** This process has lost the run, which goes on in another with the same task. */
+async function isHandedOn(context: Context): Promise<boolean> {
+  const { journal, log } = insideOf(context);
+  if (!journal.isBroken || !journal.id) return false;
+  return (await (await log()).get(journal.id))?.status !== "cancelled";
+}
+
 async function ask({ name, client, explain }: Peer, given: unknown, context: Context): Promise<Parts> {
   const { input, conversation } = given as { input: string; conversation?: string };
   const { signal } = context;
@@ -110,7 +117,10 @@ async function ask({ name, client, explain }: Peer, given: unknown, context: Con
 
   let standing = await step("send to", () => send(input, conversation));
   const { task } = standing;
-  signal.addEventListener("abort", () => task && cancel(task));
+  async function onAbort(): Promise<void> {
+    if (task && !(await isHandedOn(context).catch(() => true))) await cancel(task);
+  }
+  signal.addEventListener("abort", onAbort);
   for (;;) {
     const sent = standing;
     const now = UNDER_WAY.includes(sent.state) ? await step("wait for", () => follow(sent), true) : sent;
