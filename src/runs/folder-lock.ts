@@ -6,7 +6,7 @@ import { connectionOptions, databaseError, SESSION } from "./postgres.ts";
 export interface LockUser {
   signal: AbortSignal;
   onWait(): void;
-  /** Another machine may have the folder now. */
+  /** The lock is gone, or could not be had, so another machine may have the folder. It is no fault of the run's. */
   onLost(error: Error): void;
 }
 
@@ -21,11 +21,14 @@ const locks = new Map<string, Lock>();
 
 function open(url: string, folder: string): Lock {
   const [client, users] = [new pg.Client(connectionOptions(url)), new Set<LockUser>()];
-  client.on("error", () => {
+  function lose(error: Error): Error {
     if (locks.get(folder)?.client === client) locks.delete(folder);
-    for (const { onLost } of users)
-      onLost(new NovaError(`${folder}: its lock was lost with the connection to the database. Run it again to go on.`));
-  });
+    for (const { onLost } of users) onLost(error);
+    return error;
+  }
+  client.on("error", () =>
+    lose(new NovaError(`${folder}: its lock was lost with the connection to the database. Run it again to go on.`)),
+  );
   async function take(): Promise<void> {
     await client.connect();
     await client.query(SESSION);
@@ -34,7 +37,7 @@ function open(url: string, folder: string): Lock {
     for (const { onWait } of users) onWait();
     await client.query("SELECT pg_advisory_lock(hashtextextended($1, 0))", [folder]);
   }
-  return { client, users, taken: take().catch((error) => Promise.reject(databaseError(url, error))) };
+  return { client, users, taken: take().catch((error) => Promise.reject(lose(databaseError(url, error)))) };
 }
 
 /** The lock is a connection's, so the server lifts it when this process dies or is cut off. */
@@ -45,8 +48,7 @@ export async function withFolderLock<T>(
   work: () => Promise<T>,
 ): Promise<T> {
   user.signal.throwIfAborted();
-  const lock = locks.get(folder) ?? open(url, folder);
-  locks.set(folder, lock);
+  const lock = locks.getOrInsertComputed(folder, () => open(url, folder));
   lock.users.add(user);
   try {
     await new Promise((resolve, reject) => {

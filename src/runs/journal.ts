@@ -120,7 +120,7 @@ export class Journal {
   async end(outcome: Outcome): Promise<void> {
     this.#outcome = outcome;
     try {
-      if (this.#writing || outcome.status === "paused") await this.#write();
+      if (this.#writing || this.#broken || outcome.status === "paused") await this.#write();
     } catch (error) {
       if (outcome.status !== "paused" || this.#held) throw error;
       throw new NovaError(
