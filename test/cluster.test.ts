@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import { TasksClientExtension } from "@modelcontextprotocol/client/ext/tasks";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { startTravelAgent } from "./support/a2a-agent.ts";
 import { started, usePostgres } from "./support/cluster.ts";
 import { freePort, hasServers, query, startNginx } from "./support/postgres.ts";
 import { call, clientOf, serveHttp, shop, textOf, YES } from "./support/serving.ts";
@@ -133,6 +134,78 @@ describe.skipIf(!hasServers)("with PostgreSQL", () => {
     ]);
   });
 
+  test("a call that is sent again after its connection closed goes on with its run", async () => {
+    const { work, writes } = await team();
+    const [[{ url }]] = await Promise.all([replicas(1, work, "waiting.ts:waiting"), started(work, "worker")]);
+    const [client, request] = [await clientOf(url), new AbortController()];
+    const params = { name: "waiting", arguments: { input: "Go" }, _meta: { "nova/idempotency-key": "a".repeat(16) } };
+    client.callTool(params, { signal: request.signal }).catch(() => {});
+    await until(() => writes().includes("began"));
+    request.abort();
+    await until(() => writes().includes("stopped"));
+    work.write({ go: "" });
+    expect(textOf(await client.callTool(params))).toBe("Done.");
+  });
+
+  test("a run whose only worker has died says that there is none", async () => {
+    const { work, writes } = await team({ replyWithinMs: 300 });
+    const [[{ url }], worker] = await Promise.all([replicas(1, work, "waiting.ts:waiting"), started(work, "worker")]);
+    const client = await clientOf(url);
+    const { run } = (await call(client, "waiting", { input: "Go" })).structuredContent;
+    await until(() => writes().includes("began"));
+    await worker.kill();
+    await expect
+      .poll(async () => (await call(client, "waiting", { run })).structuredContent.progress, { timeout: 10_000 })
+      .toContain("nova worker");
+  });
+
+  test.each([[[]], [["shop.ts:bot"]]])(
+    "a worker in another folder has its own .env's keys and the server's root (targets: %j)",
+    async (targets) => {
+      const { work, url } = await team();
+      const model = await startSite(() => ({ status: 400 }));
+      work.write({ "shared/.keep": "" });
+      const machine = workspace({ ".env": "NOVA_API_KEY=own", "shop.ts": work.read("shop.ts") });
+      Object.assign(machine.env, { NOVA_DATABASE_URL: url, NOVA_BASE_URL: model.url });
+      const [[server], worker] = await Promise.all([
+        replicas(1, work, "shop.ts:bot", "--root", "shared"),
+        started(machine, "worker", ...targets),
+      ]);
+      call(await clientOf(server.url), "Shop_bot", { input: "Hello" }).catch(() => {});
+      await until(() => model.requests.length > 0 || worker.said().includes("try 1"));
+      expect(model.requests[0]?.headers.authorization).toBe("Bearer own");
+    },
+  );
+
+  test("a remote agent's task outlives a worker that loses the run, and ends when the run is cancelled", async () => {
+    const { work, url } = await team({ policy: { allow: ["travel__*"] } });
+    const travel = await startTravelAgent();
+    travel.state.isHeld = true;
+    work.write({
+      "trip.ts": `import { chain, connect } from "nova-agent";
+        const { tools } = await connect({ travel: { type: "a2a", url: "${travel.url}" } });
+        export const trip = chain({ name: "trip", description: "Books.", run: (input, { call }) => call(tools[0], { input }) });`,
+    });
+    const [[server], worker] = await Promise.all([replicas(1, work, "trip.ts:trip"), started(work, "worker")]);
+    const tasks = new TasksClientExtension();
+    await clientOf(server.url, { extensions: [tasks] });
+    const { taskId } = (await tasks.callTool({ name: "trip", arguments: { input: "Monday" } })).task;
+    const polled = async () => {
+      const before = travel.requests.length;
+      await until(() => travel.cancelled.length > 0 || travel.requests.length > before + 4);
+    };
+    await polled();
+
+    // As pg-boss does to the job of a worker that it has not heard from.
+    await query(url, "UPDATE nova_queue.job SET state = 'retry'");
+    await until(() => /cancelled|back to the queue|failed/.test(worker.said()));
+    await polled();
+    expect(travel.cancelled).toEqual([]);
+    await tasks.cancel(taskId);
+    await until(() => travel.cancelled.length === 1);
+    expect(travel.heard).toEqual(["Monday"]);
+  });
+
   test("a worker finds the chain of a program that serves itself, from any folder", async () => {
     const { work, writes, url } = await team();
     const port = await freePort();
@@ -150,7 +223,7 @@ describe.skipIf(!hasServers)("with PostgreSQL", () => {
     ]);
   });
 
-  test("workers take turns in a research folder, by a lock in the database", async () => {
+  test("workers take turns in a research folder, by a lock in the database that is waited for again if the wait is cut", async () => {
     const { work, url } = await team();
     const reply = {};
     reply.promise = new Promise((resolve) => Object.assign(reply, { resolve }));
@@ -169,15 +242,30 @@ describe.skipIf(!hasServers)("with PostgreSQL", () => {
     const reading = call(first, "scrape_and_clean_other_urls", input);
     await until(() => site.requests.length > 0);
     const writing = call(second, "create_research_file", input);
-    await until(
-      async () => (await query(url, "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND NOT granted")).length > 0,
-    );
+    const waiter = async () =>
+      (await query(url, "SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND NOT granted"))[0]?.pid;
+    // A database that shuts down in good order ends the wait so.
+    await query(url, "SELECT pg_terminate_backend($1, 5000)", await until(waiter));
+    await Promise.race([writing, until(waiter)]);
     reply.resolve(
       `<title>Tea</title><p>${"Green tea steeps for two minutes, in water that is well off the boil. ".repeat(9)}</p>`,
     );
     expect((await Promise.all([reading, writing])).map(({ isError }) => isError)).toEqual([undefined, undefined]);
     expect(work.read("shared/tea/research.md")).toContain("well off the boil");
     await until(() => workers.every(({ said }) => said().includes("  done")));
+  });
+
+  test("a role needs only the right to create in its database, and is told so", async () => {
+    const { work, url } = await team();
+    await query(url, "CREATE ROLE plain LOGIN");
+    work.env.NOVA_DATABASE_URL = url.replace("nova:", "plain:");
+    const grant = /GRANT CREATE ON DATABASE \w+ TO/.exec((await work.nova("worker")).stderr)[0];
+    await query(url, `${grant} plain`);
+    const worker = await started(work, "worker");
+
+    // Each of its eight slots meets an outage, many times.
+    await postgres().crash(2500);
+    expect(worker.said().match(/the database cannot be used/g)).toHaveLength(1);
   });
 });
 

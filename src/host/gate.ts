@@ -90,7 +90,7 @@ export class Gate {
   async work(run: StoredRun, hold: Hold, taken: AbortSignal): Promise<Result> {
     const tool = resolve(this.#tools(), run.tool);
     const journal = await Journal.resumed(run, await this.log(), hold);
-    const leave = (): void => journal.abandon(new NovaError(`Run ${run.id} went back to the queue.`));
+    const leave = (): void => journal.abandon(new NovaError("It went back to the queue before it ended."));
     taken.addEventListener("abort", leave);
     if (taken.aborted) leave();
     function emit(event: Event): void {

@@ -43,11 +43,17 @@ export function connectionOptions(url: string): pg.ClientConfig {
   };
 }
 
-export function databaseError(url: string, error: unknown): NovaError {
+function adviceOn(error: unknown): string {
+  const [, database] = /^permission denied for database (.+)/.exec(messageOf(error)) ?? [];
+  return database
+    ? `Nova makes its own schemas, so its role needs: GRANT CREATE ON DATABASE ${database} TO ROLE_NAME`
+    : "Check it, and NOVA_DATABASE_URL.";
+}
+
+export function databaseError(url: string, error: unknown, advice = adviceOn(error)): NovaError {
   if (error instanceof NovaError) return error;
-  return new NovaError(
-    `${addressOf(url)}: the database cannot be used (${messageOf(error) || codeOf(error)}). Check it, and NOVA_DATABASE_URL.`,
-  );
+  const reason = messageOf(error) || codeOf(error);
+  return new NovaError(`${addressOf(url)}: the database cannot be used (${reason}). ${advice}`);
 }
 
 /** Of the server's own errors: a lost connection, a deadlock, too many connections, a shutdown, a standby, a stall. */
@@ -58,9 +64,8 @@ function mayPass(error: unknown): boolean {
 const names = new Map<string, string>();
 
 /** A named statement is parsed and planned once on each connection. */
-function nameOf(text: string): string | undefined {
-  if (!names.has(text)) names.set(text, `nova${names.size}`);
-  return names.get(text);
+function nameOf(text: string): string {
+  return names.getOrInsert(text, `nova${names.size}`);
 }
 
 async function inTransaction<T>(pool: pg.Pool, work: (query: Query) => Promise<T>): Promise<T> {

@@ -14,6 +14,8 @@ export const MOST_ATTEMPTS = 10;
 /** Seconds of silence after which a worker counts as dead, and how often it speaks and is checked. */
 const SILENCE = 15;
 const BEAT = 3;
+/** Each slot meets an outage each second, and it is told of this often. */
+const COMPLAIN_EVERY_MS = 30_000;
 
 /** pg-boss must never drop a job by itself, or its run would wait for ever. */
 const JOBS = {
@@ -77,6 +79,7 @@ export interface Dispatcher {
   submit(id: string, head: RunHead): Promise<unknown>;
   /** As the log's `claim`. */
   resume(run: StoredRun, answer?: Answer): Promise<boolean>;
+  /** As of a second ago at most, so it is cheap to ask for each reply. */
   hasWorkers(): Promise<boolean>;
   close(): Promise<void>;
 }
@@ -84,6 +87,7 @@ export interface Dispatcher {
 export async function openDispatcher(url: string, log: RunLog): Promise<Dispatcher> {
   // A job is sent on the log's connection, so a failure of this one harms nothing.
   const boss = await started(url, false, () => {});
+  let workers: Promise<boolean> | undefined;
   function jobFor(run: string): Job {
     const [id, data] = [crypto.randomUUID(), { run, trace: currentTrace() } satisfies Data];
     return { id, send: (executeSql) => boss.send(QUEUE, data, { id, db: { executeSql } }) };
@@ -91,7 +95,10 @@ export async function openDispatcher(url: string, log: RunLog): Promise<Dispatch
   return {
     submit: (id, head) => log.create(id, head, [], jobFor(id)),
     resume: async (run, answer) => Boolean(await log.claim(run, answer, jobFor(run.id))),
-    hasWorkers: () => hasWorkers(log),
+    hasWorkers() {
+      workers ??= hasWorkers(log).finally(() => setTimeout(() => (workers = undefined), 1000).unref());
+      return workers;
+    },
     close: () => boss.stop(),
   };
 }
@@ -108,7 +115,12 @@ export async function work(
   url: string,
   { concurrency, handle, onError }: WorkOptions,
 ): Promise<(withinMs: number) => Promise<void>> {
-  const boss = await started(url, true, (error) => onError(databaseError(url, error.message)));
+  let quietUntil = 0;
+  const boss = await started(url, true, ({ message }) => {
+    if (Date.now() < quietUntil) return;
+    quietUntil = Date.now() + COMPLAIN_EVERY_MS;
+    onError(databaseError(url, message.replace(/ \(Queue: .*/, ""), "This worker keeps trying."));
+  });
   // A retry that has come due sends no notification.
   const options = { heartbeatRefreshSeconds: BEAT, pollingIntervalSeconds: 1, notifyPollingIntervalSeconds: 2 };
   for (let slot = 0; slot < concurrency; slot++) {

@@ -78,8 +78,7 @@ export class Calls {
    */
   call(tool: Tool, input: object, caller: LightCaller, waiter: Waiter, once?: string): Promise<Result | Unfinished> {
     const { name, idempotent } = tool;
-    if (this.#isForWorkers(tool))
-      return this.#queue(tool, input, caller.identity, once).then((id) => this.follow(id, waiter));
+    if (this.#isForWorkers(tool)) return this.#callInWorker(tool, input, caller, waiter, once);
     const key = idempotent && JSON.stringify([caller.identity, name, Object.entries(input).sort()]);
     const joined = key && this.#byKey.get(key);
     if (joined) return this.#wait(joined, waiter);
@@ -131,7 +130,7 @@ export class Calls {
         continue;
       }
       if (run.isForWorkers && waiter.signal.aborted && !this.#isLeaving) await this.cancel(id);
-      const isStuck = run.status === "queued" && !(await (await this.gate.dispatcher()).hasWorkers());
+      const isStuck = run.isForWorkers && !(await (await this.gate.dispatcher()).hasWorkers());
       return { status: "running", run: id, items: [], progress: isStuck ? NO_WORKER : run.progress };
     }
   }
@@ -166,6 +165,20 @@ export class Calls {
 
   #isForWorkers({ inner, isLong, servedFor }: Tool): boolean {
     return this.#hasQueue && Boolean(inner || isLong) && !servedFor?.primary;
+  }
+
+  async #callInWorker(
+    tool: Tool,
+    input: object,
+    { identity }: LightCaller,
+    waiter: Waiter,
+    once?: string,
+  ): Promise<Result | Unfinished> {
+    const id = await this.#queue(tool, input, identity, once);
+    // A call is sent again because its connection broke, and that has cancelled its run.
+    const run = once ? await this.find(id, identity) : undefined;
+    if (run?.status === "cancelled") await this.resume(run);
+    return this.follow(id, waiter);
   }
 
   async #queue(tool: Tool, input: object, owner?: string, once?: string): Promise<string> {
