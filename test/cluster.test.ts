@@ -147,6 +147,26 @@ describe.skipIf(!hasServers)("with PostgreSQL", () => {
     expect(textOf(await client.callTool(params))).toBe("Done.");
   });
 
+  test("a run whose latest writes the database has lost fails, and does not hang or go on", async () => {
+    const { work, writes, url } = await team({ replyWithinMs: 8000 });
+    const [[server]] = await Promise.all([replicas(1, work, "waiting.ts:waiting"), started(work, "worker")]);
+    const result = call(await clientOf(server.url), "waiting", { input: "Go" });
+    await until(() => writes().includes("began"));
+    // As after a failover to a standby that was behind.
+    await query(url, "UPDATE nova.runs SET writes = -2");
+    work.write({ go: "" });
+    expect([textOf(await result), writes()]).toEqual([expect.stringContaining("has lost"), ["began", "stopped"]]);
+  });
+
+  test("a run that no worker can set up fails at its tenth try, with the reason", async () => {
+    const { work, url } = await team();
+    const result = call(await clientOf((await serveHttp(work, "waiting.ts:waiting")).url), "waiting", { input: "Go" });
+    await until(async () => (await query(url, "UPDATE nova_queue.job SET retry_count = 9 RETURNING id")).length > 0);
+    work.write({ "waiting.ts": "throw new Error('No such key');" });
+    await started(work, "worker");
+    expect(textOf(await result)).toMatch(/given up after 10 tries.*No such key/);
+  });
+
   test("a run whose only worker has died says that there is none", async () => {
     const { work, writes } = await team({ replyWithinMs: 300 });
     const [[{ url }], worker] = await Promise.all([replicas(1, work, "waiting.ts:waiting"), started(work, "worker")]);

@@ -104,6 +104,16 @@ export class RunLog {
     return this.#take(run, undefined, [text, job, attempt]);
   }
 
+  /** Ends a job's run as failed, and says whether it did. Not if the run has moved on, or a later attempt has it. */
+  async failJob(run: string, job: string, attempt: number, error: string): Promise<boolean> {
+    const rows = await this.sql.rows(
+      `UPDATE runs SET status = 'failed', outcome = $4, holder = $5, updated_at = $6
+       WHERE id = $1 AND job = $2 AND attempt <= $3 AND status IN ('queued', 'running') RETURNING id`,
+      ...[run, job, attempt, JSON.stringify({ status: "failed", error } satisfies Outcome), this.#newHolder(), now()],
+    );
+    return rows.length > 0;
+  }
+
   /** Says whether the hold was still good. If it was not, nothing is written. */
   async write(hold: Hold, { statements, progress, outcome }: Batch): Promise<boolean> {
     const pause = outcome?.status === "paused" ? outcome.pause.key : null;

@@ -9,7 +9,7 @@ export function usePostgres(): () => Postgres {
   beforeAll(async () => {
     if (hasServers) postgres = await startPostgres();
   }, 60_000);
-  afterAll(() => postgres?.stop());
+  afterAll(() => postgres?.stop(), 60_000);
   return () => postgres;
 }
 
