@@ -42,8 +42,7 @@ export function definitionsOf(tools: Declaration[], provider: ModelProvider): De
 
 function overview(tools: Declaration[], tokens: number): string {
   const byServer = new Map<string, string[]>();
-  for (const { name, remote } of tools)
-    byServer.set(remote?.server ?? "local", [...(byServer.get(remote?.server ?? "local") ?? []), remote?.tool ?? name]);
+  for (const { name, remote } of tools) byServer.getOrInsert(remote?.server ?? "local", []).push(remote?.tool ?? name);
   const named = [...byServer].map(([server, names]) => `${server}: ${names.join(", ")}`).join("\n");
   return tokensOf(named) <= tokens
     ? named

@@ -63,7 +63,7 @@ function named(name: string | undefined, entry: ServerEntry, { settings }: Setup
 }
 
 function addressTarget(url: string, setup: Setup): ConfiguredServer[] {
-  return named(URL.canParse(url) ? new URL(url).host : undefined, { url }, setup);
+  return named(URL.parse(url)?.host, { url }, setup);
 }
 
 /** `weather/dist/index.js` is `weather`. */

@@ -56,9 +56,8 @@ export async function stopIfRecovering(name: string): Promise<void> {
 /** Gives what `load` defines until it ends, or comes to its first run. `name` is the one that is wanted. */
 export async function definitionsIn(name: string, load: () => Promise<unknown>): Promise<{ name: string }[]> {
   const found: { name: string }[] = [];
-  const stopped = new Promise<void>((stop) => {
-    loading.recovery = { name, found, stop };
-  });
+  const { promise: stopped, resolve: stop } = Promise.withResolvers<void>();
+  loading.recovery = { name, found, stop };
   await whileLoading(() => Promise.race([load(), stopped]));
   return found;
 }

@@ -41,14 +41,12 @@ const described = new WeakMap<object, JsonSchema>();
 
 /** Of what the schema accepts. 2020-12 is MCP's default dialect, and some providers reject the keyword that names it. */
 export function jsonSchemaOf(schema: Schema<unknown>): JsonSchema {
-  let json = described.get(schema);
-  if (!json) {
+  return described.getOrInsertComputed(schema, () => {
     const { vendor, jsonSchema } = schema["~standard"];
-    const { $schema: _, ...generated } = jsonSchema.input({ target: "draft-2020-12" });
-    json = vendor === "nova" ? jsonSchema.input({ target: "draft-2020-12" }) : generated;
-    described.set(schema, json);
-  }
-  return json;
+    const json = jsonSchema.input({ target: "draft-2020-12" });
+    const { $schema: _, ...generated } = json;
+    return vendor === "nova" ? json : generated;
+  });
 }
 
 export function describeIssues(issues: readonly StandardSchemaV1.Issue[]): string {

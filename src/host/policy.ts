@@ -8,11 +8,11 @@ const compiled = new Map<string, RegExp>();
 
 type Named = Pick<Declaration, "name" | "alias" | "remote">;
 
+const compile = (pattern: string): RegExp => new RegExp(`^${pattern.split("*").map(RegExp.escape).join(".*")}$`, "s");
+
 /** A rule may name one of Nova's own tools with or without `nova__`. */
 function names(pattern: string, { name, alias, remote }: Named): boolean {
-  const literals = pattern.split("*").map((literal) => literal.replace(/\W/g, "\\$&"));
-  const expression = compiled.get(pattern) ?? new RegExp(`^${literals.join(".*")}$`, "s");
-  compiled.set(pattern, expression);
+  const expression = compiled.getOrInsertComputed(pattern, compile);
   const asOwn = remote ? remote.builtIn === true && remote.tool : `nova__${name}`;
   return [name, alias, asOwn].some((one) => one && expression.test(one));
 }

@@ -64,7 +64,7 @@ export interface Clash {
 export function clashesIn(offerings: Offering[]): Clash[] {
   const owners = new Map<string, string[]>();
   for (const { name: server, tools } of offerings) {
-    for (const { name } of tools) owners.set(name, [...(owners.get(name) ?? []), server]);
+    for (const { name } of tools) owners.getOrInsert(name, []).push(server);
   }
   return [...owners].flatMap(([tool, servers]) =>
     servers.length > 1 ? { tool, servers, last: servers.at(-1) ?? "" } : [],

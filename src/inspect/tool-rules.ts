@@ -113,7 +113,7 @@ export const TOOL_RULES: Rule<ListedTool>[] = [
       const byFault = new Map<string, string[]>();
       for (const [provider, label] of Object.entries(PROVIDER_NAMES)) {
         for (const fault of repairSchema(inputSchema, provider as keyof typeof PROVIDER_NAMES).faults)
-          byFault.set(fault, [...(byFault.get(fault) ?? []), label]);
+          byFault.getOrInsert(fault, []).push(label);
       }
       return [...byFault].map(([fault, labels]) => `${labels.join(", ")} would reject it: ${fault}.`).join(" ");
     },

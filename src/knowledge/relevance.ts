@@ -123,15 +123,12 @@ export class Relevance {
   }
 
   at(row: number): Pick<Match, "passage" | "reading"> {
-    let loaded = this.#loaded.get(row);
-    if (loaded) return loaded;
-    const passage = this.#index.passage(row);
-    const heading = headingOf(passage.title, passage);
-    const key = `${heading}\n${passage.text}`;
-    loaded = { passage, reading: this.#readings.get(key) ?? readingOf(passage.text, heading) };
-    this.#readings.set(key, loaded.reading);
-    this.#loaded.set(row, loaded);
-    return loaded;
+    return this.#loaded.getOrInsertComputed(row, () => {
+      const passage = this.#index.passage(row);
+      const heading = headingOf(passage.title, passage);
+      const key = `${heading}\n${passage.text}`;
+      return { passage, reading: this.#readings.getOrInsertComputed(key, () => readingOf(passage.text, heading)) };
+    });
   }
 
   /** A name such as `SHP2` or `maxResults` that no passage holds is asked for by its parts. */

@@ -65,8 +65,7 @@ async function load(model: string, places: Places): Promise<Extractor> {
 const loaded = new Map<string, Promise<Extractor>>();
 
 export async function localEmbedder(model: string, places: Places): Promise<Embedder> {
-  const loading = loaded.get(model) ?? load(model, places);
-  loaded.set(model, loading);
+  const loading = loaded.getOrInsertComputed(model, () => load(model, places));
   loading.catch(() => loaded.delete(model));
   const extract = await loading;
   const habits = HABITS.find(([family]) => family.test(model))?.[1] ?? {};

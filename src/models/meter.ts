@@ -64,9 +64,7 @@ export class Meter {
   }
 
   usage(): Usage {
-    const steps = new Map<string, Spending[]>();
-    for (const one of this.spent)
-      steps.set(`${one.step} ${one.service}`, [...(steps.get(`${one.step} ${one.service}`) ?? []), one]);
+    const steps = Map.groupBy(this.spent, ({ step, service }) => `${step} ${service}`);
     const rows = [...steps.values()].flatMap((all) =>
       all[0] ? { step: all[0].step, service: all[0].service, ...totalOf(all) } : [],
     );

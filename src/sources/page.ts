@@ -63,6 +63,6 @@ function forwardingTarget({ status, headers, bytes, url }: Reply): URL | undefin
     written ??= /^\s*[0-5]\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)/i.exec(attributes.content ?? "")?.[1];
   };
   new Parser({ onopentag }).end(bytes.toString());
-  const target = written && URL.canParse(written, url.href) ? new URL(written, url) : undefined;
-  return target?.href === url.href ? undefined : target;
+  const target = written && URL.parse(written, url);
+  return target && target.href !== url.href ? target : undefined;
 }

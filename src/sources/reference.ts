@@ -15,7 +15,7 @@ const TRACKING =
 const GITHUB_VIEW = /^(?:tab|plain|raw|ref)$/;
 
 export function parseUrl(text: string): URL | undefined {
-  return URL.canParse(text) ? new URL(text) : undefined;
+  return URL.parse(text) ?? undefined;
 }
 
 /** The host's name, without `www.` or a final dot. */

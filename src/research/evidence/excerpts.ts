@@ -100,8 +100,7 @@ function choicesIn(passage: Passage, wholeBlocks: boolean): Choice[] {
 
 /** Best first. With `wholeBlocks`, as for a transcript, no block is cut. */
 export function excerptsOf(passage: Passage, question: Question, { wholeBlocks = false } = {}): Excerpt[] {
-  const all = choices.get(passage) ?? choicesIn(passage, wholeBlocks);
-  choices.set(passage, all);
+  const all = choices.getOrInsertComputed(passage, () => choicesIn(passage, wholeBlocks));
   const heading = textTerms(passage.headings.at(-1) ?? "");
   const opening =
     passage.blocks[0]?.kind === "heading" ? passage.blocks.find(({ kind }) => kind !== "heading") : undefined;

@@ -34,13 +34,8 @@ const subjects = new WeakMap<string[], Map<string, string>>();
 export function wantsOf(sections: Section[], relevance: Relevance): Want[] {
   return sections.flatMap((section) => {
     const { topic, points, questions = [] } = section;
-    const known = subjects.get(points) ?? new Map<string, string>();
-    subjects.set(points, known);
-    function subjectOf(text: string): string {
-      const subject = known.get(text) ?? subjectWords(text).join(" ");
-      known.set(text, subject);
-      return subject;
-    }
+    const known = subjects.getOrInsert(points, new Map());
+    const subjectOf = (text: string): string => known.getOrInsertComputed(text, () => subjectWords(text).join(" "));
     function want(text: string, setting: string, required: boolean): Want {
       return { section, text, question: relevance.question(subjectOf(text) || text, subjectOf(setting)), required };
     }

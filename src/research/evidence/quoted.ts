@@ -40,7 +40,7 @@ export class Quoted {
   }
 
   add(quote: Quote): void {
-    this.#bySource.set(quote.source.id, [...(this.#bySource.get(quote.source.id) ?? []), quote]);
+    this.#bySource.getOrInsert(quote.source.id, []).push(quote);
     for (const wording of wordings(quote)) this.#byWording.set(wording, quote);
   }
 }

@@ -90,9 +90,7 @@ export class Folder {
   async model(step: ModelStep): Promise<Model> {
     const { Model } = await import("../../models/model.ts");
     const id = modelFor(this.setup.settings, step) ?? "";
-    const model = this.#models.get(id) ?? new Model(this.setup.settings, id, this.meter);
-    this.#models.set(id, model);
-    return model;
+    return this.#models.getOrInsertComputed(id, () => new Model(this.setup.settings, id, this.meter));
   }
 
   async close(): Promise<void> {

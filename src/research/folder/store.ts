@@ -60,9 +60,7 @@ export class SourceStore {
 
   /** A source whose record is damaged, or whose text is not the one recorded, counts as never read. */
   get(id: string): Stored {
-    const stored = this.#known.get(id) ?? this.#load(id);
-    this.#known.set(id, stored);
-    return stored;
+    return this.#known.getOrInsertComputed(id, () => this.#load(id));
   }
 
   put(id: string, stored: Stored): void {

@@ -123,8 +123,7 @@ export async function judgeSection(
         new Set([...(picks.get(offer) ?? []), ...answers.flatMap((number) => questions[number - 1] ?? [])]),
       );
   }
-  for (const offer of [...summary, ...disagreements].flatMap(({ cites }) => cites))
-    picks.set(offer, picks.get(offer) ?? new Set());
+  for (const offer of [...summary, ...disagreements].flatMap(({ cites }) => cites)) picks.getOrInsert(offer, new Set());
   return {
     picks: [...picks].map(([offer, answers]) => ({ offer, answers: [...answers] })),
     questions,

@@ -69,7 +69,7 @@ class Checker {
     this.#bases = [documentFolder, folder];
     for (const source of sources) {
       for (const key of new Set(addressesOf(source).map((address) => identity(address, folder)))) {
-        this.#byAddress.set(key, [...(this.#byAddress.get(key) ?? []), source]);
+        this.#byAddress.getOrInsert(key, []).push(source);
       }
     }
   }
@@ -140,9 +140,7 @@ class Checker {
   }
 
   #wordingOf(id: string, markdown: string): string {
-    const wording = this.#wordings.get(id) ?? wordingOf(markdown);
-    this.#wordings.set(id, wording);
-    return wording;
+    return this.#wordings.getOrInsertComputed(id, () => wordingOf(markdown));
   }
 
   /** The likeliest passages, each with enough around it to hold a quotation that runs over its ends. */

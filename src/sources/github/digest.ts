@@ -98,9 +98,8 @@ function tree(paths: string[]): string {
 function treeLines(paths: string[][], depth: number): string[] {
   const beneath = new Map<string, string[][]>();
   for (const [name = "", ...rest] of paths) {
-    const children = beneath.get(name) ?? [];
+    const children = beneath.getOrInsert(name, []);
     if (rest.length > 0) children.push(rest);
-    beneath.set(name, children);
   }
   return [...beneath].flatMap(([name, children]) => {
     if (children.length === 0) return cleanLine(name);

@@ -44,9 +44,7 @@ export function readDeclared(elements: Element[]): Declared {
     else if (tag === "script") declared.hasScripts = true;
     else if (tag === "meta" && attributes.content?.trim()) {
       const name = (attributes.property ?? attributes.name ?? "").toLowerCase().replace(/^dcterms\./, "dc.");
-      const values = declared.meta.get(name) ?? [];
-      values.push(plain(attributes.content));
-      declared.meta.set(name, values);
+      declared.meta.getOrInsert(name, []).push(plain(attributes.content));
     }
   }
   for (const thing of things) if (thing["@id"] && thing.name) declared.things.set(thing["@id"], thing);

@@ -110,8 +110,7 @@ function findPosts(page: Element, pattern: RegExp): Element[] {
       )?.[1] ??
       (pattern === POST_NAMES[0] ? pattern.exec(NUMBERED_ID.exec(attributes.id ?? "")?.[1] ?? "")?.[1] : undefined);
     if (!name) return true;
-    const kind = kinds.get(name) ?? [];
-    kinds.set(name, kind);
+    const kind = kinds.getOrInsert(name, []);
     const last = kind.at(-1);
     if (!last || !closest(element, (outer) => outer === last)) kind.push(element);
     else if (element.size >= last.size * 0.8 || last.prose > page.prose * 0.8) kind[kind.length - 1] = element;

@@ -92,8 +92,7 @@ export class Client {
 
   async #sendWithRetries(url: URL, request: Request): Promise<Reply> {
     const { signal, lane = { name: url.host, ...HOST_PACE } } = request;
-    const limiter = this.#limiters.get(lane.name) ?? new Limiter(lane);
-    this.#limiters.set(lane.name, limiter);
+    const limiter = this.#limiters.getOrInsertComputed(lane.name, () => new Limiter(lane));
     const exchange = this.#exchange(url, request);
 
     let patienceMs = request.patient === false ? 0 : MAX_WAIT_MS;
@@ -153,8 +152,8 @@ function checkForm(url: URL): void {
 function redirectTarget(location: string, from: URL, request: Request): URL {
   // Headers arrive as Latin-1, but servers write this one in UTF-8.
   const written = location.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16)}`);
-  if (!URL.canParse(written, from.href)) throw new NovaError("it redirects to something that is no address.");
-  const target = new URL(written, from);
+  const target = URL.parse(written, from);
+  if (!target) throw new NovaError("it redirects to something that is no address.");
   if (request.json !== undefined && target.origin !== from.origin) {
     throw new NovaError(`the service redirects to ${target.origin}. If you trust that address, configure it.`);
   }

@@ -91,14 +91,11 @@ export class Transport {
     // A socket looks up no address that is written as one.
     const host = hostOf(url);
     if (!allowed && isIP(host) && !isPublicAddress(host)) throw new PrivateAddressError();
-    const key = `${allowed} ${proxy}`;
     const connect = allowed ? CONNECT : { ...CONNECT, lookup: lookupPublic };
     // The second kind connects directly to what NO_PROXY names.
-    const pool =
-      this.#pools.get(key) ??
-      (proxy ? new EnvHttpProxyAgent({ connect, httpProxy: "", httpsProxy: proxy }) : new Agent({ connect }));
-    this.#pools.set(key, pool);
-    return pool;
+    return this.#pools.getOrInsertComputed(`${allowed} ${proxy}`, () =>
+      proxy ? new EnvHttpProxyAgent({ connect, httpProxy: "", httpsProxy: proxy }) : new Agent({ connect }),
+    );
   }
 }
 
