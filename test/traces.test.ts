@@ -147,6 +147,7 @@ test.each([
   [{ OTEL_EXPORTER_OTLP_PROTOCOL: "grpc" }, "OTEL_EXPORTER_OTLP_PROTOCOL=grpc is not supported. Use http/protobuf"],
   [{ OTEL_TRACES_EXPORTER: "zipkin" }, "OTEL_TRACES_EXPORTER=zipkin is not supported"],
   [{ OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: "localhost:4318" }, "must be an http or https address"],
+  [{ OTEL_EXPORTER_OTLP_CLIENT_KEY: "key.pem" }, "OTEL_EXPORTER_OTLP_CLIENT_KEY must name a file"],
   [{ OTEL_TRACES_SAMPLER: "always_off" }, /^$/],
 ])("with %o, the work is done and nothing is sent", async (variables, said) => {
   const collector = await startCollector();

@@ -1,4 +1,5 @@
 // What the standard OTEL_* variables say.
+import { existsSync } from "node:fs";
 import { UsageError } from "../errors.ts";
 import type { Variables } from "../trace.ts";
 
@@ -14,7 +15,7 @@ export function otlpSetting(env: Variables, setting: string): { name: string; va
     .find(({ value }) => value);
 }
 
-/** Given an address that it cannot read, the SDK would send to localhost without a word. */
+/** Without a word, the SDK would send to localhost for an address that it cannot read, and do without a missing file. */
 export function destinationIn(env: Variables): Destination {
   const exporters = env.OTEL_TRACES_EXPORTER?.trim() || "otlp";
   if (!/(^|,)\s*otlp\s*(,|$)/i.test(exporters))
@@ -26,6 +27,12 @@ export function destinationIn(env: Variables): Destination {
   const url = URL.parse(endpoint?.value ?? "http://localhost:4318");
   if (!url || !/^https?:$/.test(url.protocol))
     throw new UsageError(`${endpoint?.name} must be an http or https address, such as http://localhost:4318.`);
+  for (const setting of ["CERTIFICATE", "CLIENT_CERTIFICATE", "CLIENT_KEY"]) {
+    const file = otlpSetting(env, setting);
+    // Its value is not shown, as it may be the key itself.
+    if (file && !existsSync(file.value))
+      throw new UsageError(`${file.name} must name a file, and there is none there.`);
+  }
   return { url, protocol };
 }
 
