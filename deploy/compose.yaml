@@ -57,7 +57,7 @@ services:
       replicas: 2
 
   balancer:
-    image: nginx:1.28
+    image: nginx:stable
     restart: unless-stopped
     depends_on: [replica]
     volumes:

@@ -245,8 +245,7 @@ describe.skipIf(!hasServers)("with PostgreSQL", () => {
 
   test("workers take turns in a research folder, by a lock in the database that is waited for again if the wait is cut", async () => {
     const { work, url } = await team();
-    const reply = {};
-    reply.promise = new Promise((resolve) => Object.assign(reply, { resolve }));
+    const reply = Promise.withResolvers();
     const site = await startSite({ "/tea": () => reply.promise });
     work.write({
       "shared/tea/article_guideline.md": `# Tea\n\n## Steeping\n\nGreen tea steeps for two minutes: ${site.url}/tea\n`,
