@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { TasksClientExtension } from "@modelcontextprotocol/client/ext/tasks";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { startTravelAgent } from "./support/a2a-agent.ts";
@@ -274,7 +275,7 @@ describe.skipIf(!hasServers)("with PostgreSQL", () => {
     await until(() => workers.every(({ said }) => said().includes("  done")));
   });
 
-  test("a role needs only the right to create in its database, and is told so", async () => {
+  test("a role needs only the right to create in its database, and is told so; an outage is told of once", async () => {
     const { work, url } = await team();
     await query(url, "CREATE ROLE plain LOGIN");
     work.env.NOVA_DATABASE_URL = url.replace("nova:", "plain:");
@@ -283,7 +284,10 @@ describe.skipIf(!hasServers)("with PostgreSQL", () => {
     const worker = await started(work, "worker");
 
     // Each of its eight slots meets an outage, many times.
-    await postgres().crash(2500);
+    await query(url, "ALTER ROLE plain NOLOGIN");
+    await query(url, "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = 'plain'");
+    await until(() => worker.said().includes("keeps trying"));
+    await sleep(2500);
     expect(worker.said().match(/the database cannot be used/g)).toHaveLength(1);
   });
 });
