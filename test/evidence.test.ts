@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { research } from "./support/research.ts";
+import { startSearch } from "./support/search.ts";
 import { workspace } from "./support/workspace.ts";
 
 async function sectionsFor(outline, files) {
@@ -42,4 +43,30 @@ test("a conclusion with a subtitle is not filled with quotes", async () => {
 test("an image is no quote", async () => {
   const files = { a: "[![Copper samovar](https://x.test/a.png)](https://x.test/shop)" };
   expect(await sectionsFor("- Copper samovar", files)).toEqual([{ quotes: [], gaps: ["Copper samovar"] }]);
+});
+
+test("a source that a point cites need not have the section's words, but must have the point's", async () => {
+  const files = {
+    "tea/cuts.md": "To get an ear, hold the blade at a shallow angle and score once along the loaf.",
+    "tea/flour.md": "Bread flour has more protein than plain flour, which gives the dough its strength.",
+  };
+  const gapsWith = async (points) => {
+    const brief = `## Shaping and baking\n\n${points}\n\n## Sources\n\n- cuts.md\n- flour.md\n`;
+    return (await research(workspace({ ...files, "tea/article_guideline.md": brief }))).sections[0].gaps;
+  };
+  expect(await gapsWith("- scoring for an ear (cuts.md)")).toEqual([]);
+  expect(await gapsWith("- scoring for an ear\n  - see ./cuts.md")).toEqual([]);
+  expect(await gapsWith("- scoring for an ear (flour.md)")).toContain("scoring for an ear");
+  expect(await gapsWith("- why protein matters, see flour.md and cuts.md")).toEqual([]);
+  expect(await gapsWith("- steam injection. See also cuts.md.")).toContain("steam injection");
+});
+
+test("a run with no source, whose searches all failed, says why they did", async () => {
+  const tavily = await startSearch("tavily", () => ({ status: 400, json: {} }));
+  const work = workspace(
+    { "tea/article_guideline.md": "## Samovar prices\n" },
+    { services: { tavily: { url: tavily.url } } },
+  );
+  const { error } = JSON.parse((await work.nova("research", "tea", "--search", "tavily", "--json")).stdout);
+  expect(error).toMatch(/every search failed.*\n.*400/);
 });

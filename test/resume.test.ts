@@ -163,3 +163,20 @@ test("a run stays paused when the shell that approves it cannot reach its model"
   });
   expect([(await latestRun(work)).status, writes()]).toEqual(["paused", []]);
 });
+
+test("nova runs --cancel stops a run that another process has, and not one that has ended", async () => {
+  const { work, writes } = await shop({ replyWithinMs: 200 });
+  const client = await clientOf([work, "shop.ts:slow"]);
+  const { run } = (await call(client, "slow", { input: "plain" })).structuredContent;
+  expect(await work.nova("runs", run, "--cancel")).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("Cancelled"),
+  });
+  expect(JSON.parse((await work.nova("runs", run, "--json")).stdout).status).toBe("cancelled");
+  work.write({ go: "" });
+  expect([(await work.nova("resume", run)).stdout, writes()]).toEqual(["Done.\n", []]);
+  expect(await work.nova("runs", run, "--cancel")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("it is done"),
+  });
+});

@@ -231,9 +231,10 @@ export function program(): Command {
 
   nova
     .command("runs")
-    .description("list stored runs, or show one")
+    .description("list stored runs, or show or cancel one")
     .argument("[id]", "the run to show")
     .option("--limit <n>", "how many to list, newest first", wholeNumber(1), 20)
+    .option("--cancel", "stop that run, whichever process has it")
     .option("--paused", "list only those that wait for an answer")
     .option(
       "--prune <age>",

@@ -11,6 +11,7 @@ interface RunsFlags {
   json?: boolean;
   limit: number;
   paused?: boolean;
+  cancel?: boolean;
   /** An age in milliseconds. */
   prune?: number;
 }
@@ -44,6 +45,14 @@ async function show(log: RunLog, id: string, json?: boolean): Promise<void> {
   else print(details(run, entries));
 }
 
+async function cancel(log: RunLog, id: string, json?: boolean): Promise<void> {
+  await log.cancel(id);
+  const { status } = await findRun(log, id);
+  if (status !== "cancelled") throw new UsageError(`Run ${id} has already ended: it is ${status}.`);
+  if (json) printJson({ id, status });
+  else print(`Cancelled. To go on from there after all: nova resume ${id}`);
+}
+
 async function list(log: RunLog, { json, limit, paused }: RunsFlags): Promise<void> {
   const runs = await log.list(limit, paused ? "paused" : undefined);
   // A finished run's output can be long, and is in `nova runs ID`.
@@ -67,7 +76,9 @@ async function pruneOlder(log: RunLog, ageMs: number, json?: boolean): Promise<v
 export async function run(id: string | undefined, flags: RunsFlags): Promise<number> {
   const { json, prune } = flags;
   if (id && prune !== undefined) throw new UsageError("--prune goes by age. Give no run with it.");
+  if (!id && flags.cancel) throw new UsageError("Name the run: nova runs ID --cancel");
   await withRunLog(await environment(), (log) => {
+    if (id && flags.cancel) return cancel(log, id, json);
     if (prune !== undefined) return pruneOlder(log, prune, json);
     return id ? show(log, id, json) : list(log, flags);
   });

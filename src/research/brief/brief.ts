@@ -22,8 +22,9 @@ function distinct(references: Reference[]): Reference[] {
   const seen = new Map<string, Reference>();
   for (const reference of references) {
     const key = reference.kind === "url" ? normalise(reference.target) : path.posix.normalize(reference.target);
-    const first = seen.get(key) ?? reference;
-    seen.set(key, { ...first, marked: first.marked || reference.marked });
+    const first = seen.getOrInsert(key, { ...reference, beside: [] });
+    first.marked ||= reference.marked;
+    first.beside.push(...reference.beside);
   }
   return [...seen.values()].filter(({ target }) => !OWN_FILE.test(target));
 }

@@ -12,6 +12,8 @@ export interface Reference {
   target: string;
   /** The brief marks it out, so it ranks first. */
   marked: boolean;
+  /** The words of each line that cites it or, where it has a line to itself, of the item above. */
+  beside: string[];
 }
 
 /** Whether a path, relative to the brief, leads to anything. */
@@ -27,6 +29,8 @@ const REMARK_AFTER_NAME = /(?<=\.\w{1,5}|\/)(?::\s| [–—-] | \().*$/;
 const MOST_WORDS_IN_A_NAME = 8;
 const PUNCTUATION_AROUND = /^[("'“‘[]+|[.,;:!?)"'”’\]]{1,4}$/g;
 const EMPTIED_BRACKETS = /\((?:see|from)?[\s,:]*\)|["“]["”]/gi;
+/** What is left of ", see X and Y" at the end of a line. */
+const EMPTIED_POINTER = /[,;.:–—-] (?:see|cf\.?|sources?:?)(?: also| and| or|[ ,]){0,20}\.?$/i;
 const MARKS_ITSELF = /\b(golden|primary|must[- ]read) (source|reference)\b|\(golden\)|\b(article|lesson) code\b/i;
 
 /** `listed` means that the name is in a list of sources, so that it is meant as a file even if there is none. */
@@ -44,7 +48,7 @@ function isFile(name: string, how: "quoted" | "code" | "bare", listed: boolean, 
   return how !== "bare" && format !== undefined && (how === "quoted" || format !== "code" || /[/\\]/.test(name));
 }
 
-type Found = Omit<Reference, "marked"> & { written: string };
+type Found = Omit<Reference, "marked" | "beside"> & { written: string };
 
 function address(written: string): Found | undefined {
   if (WWW.test(written)) return { kind: "url", target: `https://${written}`, written };
@@ -106,7 +110,7 @@ export function referencesIn(root: Node, exists: Exists): { references: Referenc
   const references: Reference[] = [];
   const proseOf = new Map<Node, string>();
 
-  function visit(node: Node, above: Role): void {
+  function visit(node: Node, above: Role, itemAbove = ""): void {
     const own = node.kind === "heading" || node.children.length > 0 ? roleOf(node.text) : "topic";
     const role =
       [own, labelled(node.text).role].find((one) => one === "marked" || (one === "sources" && above !== "marked")) ??
@@ -115,9 +119,10 @@ export function referencesIn(root: Node, exists: Exists): { references: Referenc
     const marked = role === "marked" || MARKS_ITSELF.test(node.text);
     // An address in a code block is an example, unless the block is a list of sources.
     const spans = node.kind === "code" && !listed ? [] : node.spans;
+    const beside: string[] = [];
     const pieces = spans.map((span) => {
       const found = inSpan(span, listed, exists);
-      for (const { kind, target } of found) references.push({ kind, target, marked });
+      for (const { kind, target } of found) references.push({ kind, target, marked, beside });
       const without = found.reduce((text, { written }) => text.replace(written, ""), span.text);
       // A link's words belong to the sentence around it, unless they are only its address.
       return {
@@ -129,16 +134,15 @@ export function referencesIn(root: Node, exists: Exists): { references: Referenc
     const isOnlyAPointer =
       outside !== spans.map(({ text }) => text).join("") &&
       wordsOf(outside).every((word) => POINTING.has(word.toLowerCase()));
-    const prose = isOnlyAPointer ? "" : pieces.map(({ within }) => within).join("");
-    proseOf.set(
-      node,
-      prose
-        .replace(EMPTIED_BRACKETS, "")
-        .replace(/\s+/g, " ")
-        .replace(/ (?=[.,;](\s|$))/g, "")
-        .trim(),
-    );
-    for (const child of node.children) visit(child, role);
+    const prose = (isOnlyAPointer ? "" : pieces.map(({ within }) => within).join(""))
+      .replace(EMPTIED_BRACKETS, "")
+      .replace(/\s+/g, " ")
+      .replace(/ (?=[.,;](\s|$))/g, "")
+      .replace(EMPTIED_POINTER, "")
+      .trim();
+    proseOf.set(node, prose);
+    if (!listed && (prose || itemAbove)) beside.push(prose || itemAbove);
+    for (const child of node.children) visit(child, role, node.kind === "item" ? prose : "");
   }
 
   visit(root, "topic");

@@ -1,5 +1,6 @@
 // Which sources a folder has now. It follows from the brief and the searches, so a link that is taken out of the brief
 // leaves the result, though its text stays stored.
+import { posix } from "node:path";
 import { messageOf } from "../../core/errors.ts";
 import { sha256 } from "../../core/text.ts";
 import { textTerms } from "../../knowledge/terms.ts";
@@ -129,4 +130,13 @@ export async function allSources(folder: Folder): Promise<Source[]> {
       ),
     );
   return [...fromBrief, ...pages, ...snippets].sort((a, b) => Number(b.marked) - Number(a.marked));
+}
+
+/** Gives the ids of the sources that the brief cites for a point. */
+export function citations({ brief }: Folder): (point: string) => string[] {
+  const lines = brief.references.flatMap(({ kind, target, beside }) => {
+    const { id } = kind === "url" ? wanted("web", target) : wanted("local", posix.normalize(target));
+    return beside.map((line) => ({ id, line }));
+  });
+  return (point) => lines.filter(({ line }) => line.includes(point)).map(({ id }) => id);
 }

@@ -7,7 +7,7 @@ import { queryTerms } from "../../knowledge/terms.ts";
 import { subjectWords } from "../brief/directions.ts";
 import { isGap, type Want, wantsOf } from "../evidence/needs.ts";
 import type { Folder } from "../folder/folder.ts";
-import { briefSources, keptResults, pickedPages, snippetOf } from "../folder/inventory.ts";
+import { briefSources, citations, keptResults, pickedPages, snippetOf } from "../folder/inventory.ts";
 import { sameQuery } from "../folder/searches.ts";
 import { isRead } from "../folder/source.ts";
 import { writeQueries } from "../model/queries.ts";
@@ -57,7 +57,7 @@ export async function nextQueries(
   });
   const snippets = keptResults(folder, read).map(snippetOf);
   const gaps = folder.over([...read, ...pages, ...snippets], (relevance) =>
-    wantsOf(sections, relevance).filter((want) => isGap(want, relevance)),
+    wantsOf(sections, relevance, citations(folder)).filter((want) => isGap(want, relevance)),
   );
   if (gaps.length === 0) return { ...skipped("The sources so far leave nothing uncovered."), queries: [] };
 

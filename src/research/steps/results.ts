@@ -4,7 +4,7 @@ import { readingOf } from "../../knowledge/reading.ts";
 import { fitOf } from "../../knowledge/relevance.ts";
 import { isGap, type Want, wantsOf } from "../evidence/needs.ts";
 import type { Folder } from "../folder/folder.ts";
-import { briefSources, freshResults, snippetOf } from "../folder/inventory.ts";
+import { briefSources, citations, freshResults, snippetOf } from "../folder/inventory.ts";
 import type { Found } from "../folder/searches.ts";
 import { isRead } from "../folder/source.ts";
 import { plannedSections } from "../model/questions.ts";
@@ -33,7 +33,7 @@ export async function weighResults(
   );
   const ids = new Set(read.map(({ id }) => id));
   return folder.over([...read, ...found.map(snippetOf)], (relevance) => {
-    const wants = wantsOf(sections, relevance);
+    const wants = wantsOf(sections, relevance, citations(folder));
     const results = found.map((result) => {
       const reading = readingOf(result.snippet, result.title);
       const fits = new Map<Want, number>();

@@ -10,7 +10,7 @@ import type { Quote } from "../evidence/quoted.ts";
 import { type Evidence, selectEvidence } from "../evidence/select.ts";
 import { FINDINGS, FINDINGS_FILE, type Findings } from "../findings.ts";
 import type { Folder } from "../folder/folder.ts";
-import { allSources } from "../folder/inventory.ts";
+import { allSources, citations } from "../folder/inventory.ts";
 import { isRead, type ReadSource, type Source, storedFile } from "../folder/source.ts";
 import { usesModel } from "../model/consult.ts";
 import { offersFor } from "../model/offers.ts";
@@ -126,10 +126,13 @@ export async function writeReport(folder: Folder, context: Context): Promise<Wri
     source.status === "failed" ? { item: source.origin, reason: source.reason } : [],
   );
   if (read.length === 0) {
-    const cause =
-      sources.length > 0 ? "No source could be read" : "The brief names no sources, and search has found none";
+    const { searches } = folder.searches.state;
+    const unanswered = searches.flatMap(({ query, error }) => (error ? { item: query, reason: error } : []));
+    const search =
+      unanswered.length > 0 && unanswered.length === searches.length ? "every search failed" : "search has found none";
+    const cause = sources.length > 0 ? "No source could be read" : `The brief names no sources, and ${search}`;
     const advice = sources.length === 0 && !providerOf(setup.settings) ? ` ${HOW_TO_SEARCH}` : "";
-    throw failed(`${cause}, so ${RESULT_FILE} was not written.${advice}`, failures);
+    throw failed(`${cause}, so ${RESULT_FILE} was not written.${advice}`, [...failures, ...unanswered]);
   }
   for (const { id, group, document } of read) {
     if (group === "snippet" && folder.store.get(id).document?.hash !== document.hash)
@@ -140,7 +143,7 @@ export async function writeReport(folder: Folder, context: Context): Promise<Wri
   const numbers: Numbers = new Map(read.map((source, at) => [source, at + 1]));
   const originals = originalsOf(read);
   const distinct = read.filter((source) => !originals.has(source));
-  const needs = folder.over(distinct, (relevance) => needsOf(sections, relevance));
+  const needs = folder.over(distinct, (relevance) => needsOf(sections, relevance, citations(folder)));
   const texts = distinct.map((source) => ({
     source,
     number: numbers.get(source) ?? 0,
