@@ -102,7 +102,12 @@ function answerFrom(
   { id, status, outcome }: StoredRun,
   { approve, always, deny, input, at }: ResumeFlags,
 ): Answer | undefined {
-  if (status === "interrupted" || status === "cancelled") return undefined;
+  if (status === "interrupted" || status === "cancelled") {
+    // Neither a no nor an answer to a pause that is gone means "go on".
+    if (deny || at)
+      throw new UsageError(`Run ${id} is ${status}, and waits for no answer. To go on: nova resume ${id}`);
+    return undefined;
+  }
   if (outcome?.status !== "paused") throw new UsageError(`Run ${id} is not paused: it is ${status}.`);
   if (at && at !== markOf(id, outcome.pause))
     throw new UsageError(`That pause has been answered, and run ${id} now waits at another. See it: nova runs ${id}`);
