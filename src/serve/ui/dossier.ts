@@ -23,13 +23,16 @@ export function textOf({ markdown, author, date, fetchedAt, unread, writtenBy }:
 function findingsIn(folder: string): Findings | undefined {
   const findings = readStored(path.join(folder, STATE_FOLDER, FINDINGS_FILE), FINDINGS);
   if (!findings) return undefined;
-  // A dropped source is still in the file until that is written again, which needs one source at least.
+  // A dropped source is still in the file until that is written again, which may wait for approval, or fail.
   const counts = notDropped(folder);
+  const isKept = ({ source }: { source: string }): boolean => counts({ id: source });
   return {
     sources: findings.sources.filter(counts),
     sections: findings.sections.map((section) => ({
       ...section,
-      quotes: section.quotes.filter(({ source }) => counts({ id: source })),
+      quotes: section.quotes.filter(isKept),
+      summary: section.summary?.filter(({ cites }) => cites.every(isKept)),
+      disagreements: section.disagreements?.filter(({ cites }) => cites.every(isKept)),
     })),
   };
 }
