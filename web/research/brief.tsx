@@ -1,5 +1,7 @@
 import type { VNode } from "preact";
+import { useRef } from "preact/hooks";
 import { BRIEF_FILE } from "../../src/core/research-files.ts";
+import type { Saved } from "../../src/serve/ui/briefs.ts";
 import type { Desk } from "../../src/serve/ui/desk.ts";
 import { api, withQuery } from "../api.ts";
 import { useKept } from "../hooks/kept.ts";
@@ -21,15 +23,22 @@ export interface Editing {
 
 export function useEditing(folder: string, { id, brief }: Desk, onSaved: () => Promise<void>): Editing {
   const [edit, setEdit] = useKept<{ text: string; base: string }>(`brief ${id}`);
-  const { result, error, run } = useTask<{ copy?: string }>();
+  const { result, error, run } = useTask<Saved>();
+  const typed = useRef(edit?.text ?? "");
+
+  function change(text: string): void {
+    typed.current = text;
+    setEdit(text === brief.text ? undefined : { text, base: edit?.base ?? brief.hash });
+  }
 
   async function save(): Promise<boolean> {
     let isSaved = !edit;
     if (edit)
       await run(async () => {
-        const saved = await api<{ copy?: string }>(withQuery("research/brief", { folder }), edit);
+        const saved = await api<Saved>(withQuery("research/brief", { folder }), edit);
         await onSaved();
-        setEdit(undefined);
+        // What was typed meanwhile is an edit of the text just saved.
+        setEdit(typed.current === edit.text ? undefined : { text: typed.current, base: saved.hash });
         isSaved = true;
         return saved;
       });
@@ -40,7 +49,7 @@ export function useEditing(folder: string, { id, brief }: Desk, onSaved: () => P
     isChanged: Boolean(edit),
     copy: result?.copy,
     error,
-    change: (text) => setEdit(text === brief.text ? undefined : { text, base: edit?.base ?? brief.hash }),
+    change,
     save,
   };
 }

@@ -15,6 +15,11 @@ export interface BriefText {
   hash: string;
 }
 
+export interface Saved extends Pick<BriefText, "hash"> {
+  /** If the file had changed under the edit, where that version was copied to, within the folder. */
+  copy?: string;
+}
+
 function entriesOf(folder: string): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true });
@@ -48,15 +53,13 @@ export async function briefIn(folder: string): Promise<BriefText | undefined> {
   return { text: text.replace(/\r\n?/g, "\n"), hash: sha256(text) };
 }
 
-/**
- * `base` is the hash of the brief that the edit began from. If the file has changed since, it is first copied, and the
- * result is the copy's path within the folder.
- */
-export async function saveBrief(folder: string, text: string, base?: string): Promise<string | undefined> {
+/** `base` is the hash of the brief that the edit began from. */
+export async function saveBrief(folder: string, text: string, base?: string): Promise<Saved> {
   const file = hasBrief(folder) ? findBrief(folder) : path.join(folder, BRIEF_FILE);
   const present = existsSync(file) ? await readBriefText(folder) : undefined;
   const edited = present?.includes("\r\n") ? text.replace(/\r?\n/g, "\r\n") : text;
-  if (edited === present) return undefined;
+  const hash = sha256(edited);
+  if (edited === present) return { hash };
   let copy: string | undefined;
   if (present !== undefined && sha256(present) !== base) {
     copy = `${STATE_FOLDER}/briefs/${new Date().toISOString().replaceAll(":", "-")}.md`;
@@ -64,5 +67,5 @@ export async function saveBrief(folder: string, text: string, base?: string): Pr
     copyFileSync(file, path.join(folder, copy));
   }
   writeWhole(file, edited, { durable: true });
-  return copy;
+  return { hash, copy };
 }

@@ -45,8 +45,8 @@ export function researchApi(options: ResearchOptions): Api {
       const { text, base, isNew } = await bodyOf(c, edit);
       const folder = folderOf(c);
       if (isNew && hasBrief(folder)) throw new UsageError("That folder has a brief already. Choose another name.");
-      const copy = await saveBrief(folder, text, base);
-      return c.json({ copy, folder: path.relative(root, folder).replaceAll(path.sep, "/") || "." });
+      const saved = await saveBrief(folder, text, base);
+      return c.json({ ...saved, folder: path.relative(root, folder).replaceAll(path.sep, "/") || "." });
     })
     .get("/source", (c) => {
       const folder = folderOf(c);
