@@ -29,11 +29,15 @@ export function slug(text: string, length = 60): string {
   return joined.length <= length ? joined : [...joined].slice(0, length).join("").replace(/-$/, "");
 }
 
-/** Control and invisible characters are escaped rather than dropped, so the value stays exact and all of it shows. */
+/** Control and invisible characters are escaped rather than dropped, so the text stays exact and all of it shows. */
+export function visibleText(text: string): string {
+  const escaped = (character: string): string =>
+    character.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return text.replace(/[^\P{Cc}\n]|\p{Cf}/gu, escaped);
+}
+
 export function visibleJson(value: unknown): string {
-  const escaped = (text: string): string =>
-    text.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-  return JSON.stringify(value ?? null, null, 2).replace(/[^\P{Cc}\n]|\p{Cf}/gu, escaped);
+  return visibleText(JSON.stringify(value ?? null, null, 2));
 }
 
 /** Where an editor has curled the quotes around a value, the parser takes them for a part of it. */

@@ -56,21 +56,47 @@ test("runs that pause in a terminal appear with their arguments, and are approve
   expect(resultsOf(requests.at(-1)).at(-1)).toContain("denied by the user: --too late");
 });
 
-test("a chain is confirmed and answered in words, and its failure is shown", async () => {
+test("a chain far down the log is confirmed and answered in words, and its failure is shown", async () => {
   const work = workspace({
-    "print.mjs": `import { chain } from ${LIBRARY};
+    "print.mjs": `import { chain, tool } from ${LIBRARY};
 export const print = chain({ name: "print", description: "Prints.", async run(_, context) {
-  await context.confirm("Print it?");
+  await context.confirm("Print \\u202Eit?");
   throw new Error("Out of " + (await context.ask("With what?")));
-} });`,
-    "start.mjs": 'import { print } from "./print.mjs"; await print.run("a page");',
+} });
+const touch = tool({ name: "touch", description: "Writes.", run: () => "" });
+export const idle = chain({ name: "idle", description: "Idles.", run: (_, context) => context.call(touch, {}) });`,
+    "start.mjs": `import { idle, print } from "./print.mjs";
+await print.run("a page");
+for (let n = 0; n < 100; n++) await idle.run("a while");`,
   });
   await work.node("start.mjs");
   const page = await openRuns(work);
+  await shows(page.locator(".question"), "Print \\u202eit?");
+  expect(await page.getByRole("region", { name: "Recent" }).getByRole("link").count()).toBe(100);
   await button(page, "Approve").click();
   await page.getByLabel("Your answer").fill("ink");
   await button(page, "Answer").click();
   await shows(page.getByRole("alert"), "Out of ink");
+});
+
+test("a double click does not approve the next question too", async () => {
+  const work = workspace({
+    "ask.mjs": `import { chain } from ${LIBRARY};
+export const ask = chain({ name: "ask", description: "Asks.", async run(_, context) {
+  return [await context.confirm("First?"), await context.confirm("Second?")];
+} });`,
+    "start.mjs": 'import { ask } from "./ask.mjs"; await ask.run("twice");',
+  });
+  await work.node("start.mjs");
+  const page = await openRuns(work);
+  await button(page, "Approve").click();
+  await shows(page.locator(".question"), "Second?");
+  await button(page, "Approve").hover();
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  await button(page, "Deny").click();
+  await shows(page.locator(".heading"), "done");
+  await shows(page.locator(".timeline"), /Approved.*Denied/);
 });
 
 test("a review is edited here, and the timeline has every paid call that the terminal counts", async () => {

@@ -16,6 +16,8 @@ export interface Events {
 type State = Omit<Events, "start" | "leave">;
 
 function withEvent(state: State, event: AGUIEvent): State {
+  // A snapshot holds all that the one before it did.
+  if (event.type === EventType.STATE_SNAPSHOT) return { ...state, events: [event] };
   const events = [...state.events, event];
   if (event.type === EventType.RUN_ERROR) return { ...state, events, error: event.message };
   return event.type === EventType.RUN_FINISHED ? { ...state, events, finished: event } : { ...state, events };

@@ -14,13 +14,15 @@ interface Props {
 }
 
 export function Button({ icon, look, label, isOff, onClick, children }: Props): VNode {
+  // By the second click of a double click, this may be another button: Stop for Run, or the next question's Approve.
+  const press = (event: MouseEvent): void => (isOff || event.detail > 1 ? event.preventDefault() : onClick?.());
   return (
     <button
       type={onClick ? "button" : "submit"}
       class={`button ${look ?? ""}`}
       aria-label={label}
       aria-disabled={isOff || undefined}
-      onClick={(event) => (isOff ? event.preventDefault() : onClick?.())}
+      onClick={press}
     >
       {icon && <Icon name={icon} />}
       {children}

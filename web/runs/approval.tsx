@@ -1,6 +1,7 @@
 // A pause, of any kind that a stored run can have.
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { visibleText } from "../../src/core/text.ts";
 import type { Checklist, Pause } from "../../src/core/tool.ts";
 import type { Reply } from "../../src/serve/ui/runs.ts";
 import { Button } from "../parts/button.tsx";
@@ -47,7 +48,7 @@ export function Approval({ pause, mark, isBusy, onAnswer }: Props): VNode {
   return (
     <section class="card padded asking" aria-label="The run's question">
       <Form onSend={approve}>
-        <p class="question">{pause.question}</p>
+        <p class="question">{visibleText(pause.question)}</p>
         {pause.kind === "approval" && pause.input !== undefined && <Json value={pause.input} />}
         {pause.kind === "request" && <Json value={pause.requests} />}
         {pause.kind === "review" && <Ticks list={pause} />}

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import type { RunRow } from "../../src/serve/ui/runs.ts";
-import { api } from "../api.ts";
+import { api, withQuery } from "../api.ts";
 import { moment } from "../format.ts";
 import { useLoad } from "../hooks/load.ts";
 import { linkTo } from "../hooks/route.ts";
@@ -33,9 +33,10 @@ function RunList({ title, runs, current }: { title: string; runs: RunRow[]; curr
 }
 
 export function RunsView({ id }: { id?: string }): VNode {
-  const { value: runs, error, reload } = useLoad(() => api<RunRow[]>("runs"), [], 1000);
   // A run that arrives must not take the place of the one whose buttons the user is about to press.
   const first = useRef<string | undefined>(undefined);
+  const load = (): Promise<RunRow[]> => api(withQuery("runs", { shown: id ?? first.current }));
+  const { value: runs, error, reload } = useLoad(load, [], 1000);
   if (!runs) return <Unloaded error={error} />;
   const waiting = runs.filter(({ status }) => status === "paused");
   first.current ??= (waiting[0] ?? runs[0])?.id;

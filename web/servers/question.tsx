@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { visibleText } from "../../src/core/text.ts";
 import type { Question } from "../../src/serve/ui/servers.ts";
 import { api } from "../api.ts";
 import { SchemaForm } from "../form/schema-form.tsx";
@@ -18,7 +19,7 @@ export function ServerQuestion({ question: { id, pause } }: { question: Question
   return (
     <section class="card padded stack asking" aria-label="The server's question">
       <p role="status">
-        <b>{form?.server ?? "The server"} asks:</b> {pause.question}
+        <b>{form?.server ?? "The server"} asks:</b> {visibleText(pause.question)}
       </p>
       {form?.url && <OutsideLink href={form.url}>{form.url}</OutsideLink>}
       {form?.schema ? (

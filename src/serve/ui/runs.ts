@@ -80,6 +80,9 @@ export function runsApi({ settings, resume }: RunsOptions): Api {
     .get("/", async (c) => {
       const log = await open();
       const runs = [...(await log.list(MOST_WAITING, "paused")), ...(await log.list(MOST_RUNS))];
+      // The page learns from this list that the run on show has moved, however old that is.
+      const shown = await log.get(c.req.query("shown") ?? "");
+      if (shown) runs.push(shown);
       return c.json([...new Map(runs.map((run) => [run.id, rowOf(run)])).values()]);
     })
     .get("/waiting", async (c) => c.json((await (await open()).list(MOST_WAITING, "paused")).length))
