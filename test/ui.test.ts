@@ -7,6 +7,7 @@ import { gzipSync } from "node:zlib";
 import { HttpAgent } from "@ag-ui/client";
 import { expect, test } from "vitest";
 import { usePostgres } from "./support/cluster.ts";
+import { startModel } from "./support/model.ts";
 import { hasServers } from "./support/postgres.ts";
 import { FACTS, research, TEA } from "./support/research.ts";
 import { page, startSite } from "./support/site.ts";
@@ -91,6 +92,30 @@ test("a run that is stopped goes on later", async () => {
   expect(work.read("tea/research.md")).toContain(FACTS.matcha);
 });
 
+test("a late denial does not set going a run that was approved elsewhere and then cut short", async () => {
+  const work = workspace({
+    "pay.mjs": `import { appendFileSync } from "node:fs";
+import { chain } from ${JSON.stringify(new URL("../dist/index.js", import.meta.url))};
+export const pay = chain({ name: "pay", description: "Pays.", async run(_, context) {
+  await context.confirm("Pay?");
+  appendFileSync("attempts", "x");
+  process.kill(process.pid, "SIGKILL");
+} });`,
+    "start.mjs": 'import { pay } from "./pay.mjs"; await pay.run("a bill");',
+  });
+  await work.node("start.mjs");
+  const ui = await startUi(work);
+  const [{ id }] = await (await ui.api("runs")).json();
+  const follower = agentAt(ui, "runs/follow");
+  await follower.runAgent({ forwardedProps: { id } });
+  await work.nova("resume", id, "--approve");
+
+  const answer = await ui.api("runs/answer", { id, mark: follower.state.waiting.mark, verdict: "deny" });
+  expect((await work.nova("resume", id, "--deny")).code).toBe(2);
+  expect(work.read("attempts")).toBe("x");
+  expect((await answer.json()).error).toContain("waits for no answer");
+});
+
 test("saving a brief keeps its line ends, and a copy of one that changed on disk meanwhile", async () => {
   const work = workspace({ "article_guideline.md": "\uFEFF# Tea\r\n" });
   const { api } = await startUi(work);
@@ -100,6 +125,14 @@ test("saving a brief keeps its line ends, and a copy of one that changed on disk
   const { copy } = await (await api("research/brief", { text: "# Green tea\n", base: brief.hash })).json();
   expect([work.read("article_guideline.md"), work.read(copy)]).toEqual(["# Green tea\r\n", "# Coffee\r\n"]);
   expect((await api("research/brief", { text: "# New\n", isNew: true })).status).toBe(400);
+});
+
+test("a search hit is not cut off within a link", async () => {
+  const sentence = `Chests are lined with [foil](https://a.example/${"long/".repeat(80)}) against the damp.`;
+  const work = workspace({ ...TEA, "tea/making.md": `# Making\n\n${sentence} ${FACTS.oxidation}\n` });
+  await research(work);
+  const { api } = await startUi(work, "tea");
+  expect(await (await api("research/find", { query: "chests" })).json()).toMatchObject([{ text: sentence, line: 3 }]);
 });
 
 test("an export holds no key, path or unquoted text, and one that was edited is kept", async () => {
@@ -121,4 +154,16 @@ test("an export holds no key, path or unquoted text, and one that was edited is 
   work.write({ "tea/research.html": `${html}mine` });
   await research(work, "--html");
   expect(copies().map((name) => work.read(`tea/${name}`))).toEqual([`${html}mine`]);
+});
+
+test("nothing of a dropped source is exported, even while research.md cannot be written again", async () => {
+  const work = workspace(TEA, (await startModel()).config);
+  await research(work, "--model", "openai-compatible:small");
+  work.write({ "../home/nova.json": JSON.stringify({ policy: { ask: ["create_research_file"] } }) });
+  const ui = await startUi(work, "tea");
+  const { sources } = (await (await ui.api("research/desk")).json()).dossier;
+  const source = sources.find(({ origin }) => origin === "making.md").id;
+  await agentAt(ui, "research/run").runAgent({ forwardedProps: { action: "drop", source } });
+  const html = await (await ui.api("research/export")).json();
+  expect([FACTS.temperature, FACTS.oxidation].map((fact) => html.includes(fact))).toEqual([true, false]);
 });

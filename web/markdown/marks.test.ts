@@ -40,6 +40,16 @@ test("of words that come twice, the quoted ones are marked", () => {
   expect(marked("Same words.\n\nOther.\n\nSame words.", "Same words.", 21)).toEqual([{ line: 5, text: "Same words." }]);
 });
 
+test("a passage that begins in code and runs on into prose is found", () => {
+  const text = "b = 2\n```\n\nSee [the guide](https://a.example).";
+  const marks = marksFor(parse(`\`\`\`py\na = 1\n${text}`), { text, line: 3, opener: "```py" });
+  expect([...marks.keys()].map((leaf) => leaf.text).join("")).toBe("b = 2\nSee the guide.");
+});
+
+test("other words on a passage's line are not marked in its place", () => {
+  expect(marksFor(parse("Brew it at 95 degrees."), { text: "Brew it at 80 degrees.", line: 1 })).toBeUndefined();
+});
+
 test("any run of sentences is marked whole, and nothing else is", async () => {
   const word = fc.stringMatching(/^[a-zé]{1,6}$/);
   const style = fc.constantFrom("$&", "**$&**", "`$&`", "[$&](https://a.example/b)");

@@ -5,6 +5,8 @@ export interface Passage {
   text: string;
   /** It begins on this line, or after. */
   line?: number;
+  /** The fence or the table's header that it needs above it. */
+  opener?: string;
 }
 
 /** The part of each leaf that is marked. */
@@ -16,14 +18,15 @@ const MARKUP = /[\s|*_`[\]\\>…]/g;
 const PUNCTUATION = /[\s|`>\p{P}]/gu;
 const REFERENCE_LABEL = /(?<=\])\[[^\]]*\]/g;
 
-/** How the passage may be shown: as code, which is as it stands, or as prose. */
-function spellingsOf(text: string): string[] {
+/** How the passage may be shown: as code, which is as it stands, as prose, or as code that runs on into prose. */
+function spellingsOf({ text, opener }: Passage): string[] {
   const shown = (markdown: string): string =>
     parse(markdown)
       .flatMap(leavesOf)
       .map((leaf) => leaf.text)
       .join("");
-  return [text, shown(text), shown(text.replace(REFERENCE_LABEL, ""))];
+  const fenced = opener && !opener.includes("|") ? [shown(`${opener}\n${text}`)] : [];
+  return [text, shown(text), shown(text.replace(REFERENCE_LABEL, "")), ...fenced];
 }
 
 /** Marks the first place where any of the spellings stands, with the `ignored` characters left out of both. */
@@ -52,14 +55,9 @@ function find(leaves: Leaf[], spellings: string[], ignored: RegExp): Marks | und
   return marks;
 }
 
-/** If its words are not found, its lines are marked whole. */
-export function marksFor(blocks: Piece[], { text, line }: Passage): Marks {
-  const leaves = blocks.flatMap(leavesOf).filter((leaf) => leaf.line >= (line ?? 0));
-  const spellings = spellingsOf(text);
-  const end = line === undefined ? 0 : line + text.split("\n").length;
-  return (
-    find(leaves, spellings, MARKUP) ??
-    find(leaves, spellings, PUNCTUATION) ??
-    new Map(leaves.filter((leaf) => leaf.line < end).map((leaf) => [leaf, [0, leaf.text.length]]))
-  );
+/** Gives nothing if its words are not there: a mark on other words would pass for proof. */
+export function marksFor(blocks: Piece[], passage: Passage): Marks | undefined {
+  const leaves = blocks.flatMap(leavesOf).filter((leaf) => leaf.line >= (passage.line ?? 0));
+  const spellings = spellingsOf(passage);
+  return find(leaves, spellings, MARKUP) ?? find(leaves, spellings, PUNCTUATION);
 }

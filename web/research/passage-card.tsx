@@ -4,7 +4,7 @@ import { Excerpt } from "../markdown/markdown.tsx";
 import { nameOf, type Spot, useReading } from "./reading.ts";
 
 /** A quote or a search hit. A click anywhere on it opens its source, unless the click selected some words. */
-export function PassageCard({ passage }: { passage: Spot & { text: string; opener?: string } }): VNode {
+export function PassageCard({ passage }: { passage: Spot & { text: string } }): VNode {
   const { sources, spot, open } = useReading();
   const source = sources.get(passage.source);
   const credit = useRef<HTMLButtonElement>(null);

@@ -4,6 +4,7 @@ import { draw } from "../markdown/markdown.tsx";
 import { marksFor } from "../markdown/marks.ts";
 import { leavesOf, parse } from "../markdown/parse.ts";
 import { Button } from "../parts/button.tsx";
+import { Notice } from "../parts/notice.tsx";
 import type { Spot } from "./reading.ts";
 
 /** A book is drawn this many blocks at a time, on each side of the passage. */
@@ -12,7 +13,7 @@ const BLOCKS = 200;
 export function SourceBody({ markdown, spot }: { markdown: string; spot: Spot }): VNode {
   const blocks = useMemo(() => parse(markdown), [markdown]);
   const { marks, middle } = useMemo(() => {
-    const marks = spot.text ? marksFor(blocks, { text: spot.text, line: spot.line }) : undefined;
+    const marks = spot.text ? marksFor(blocks, { ...spot, text: spot.text }) : undefined;
     const holder = marks?.size ? blocks.findIndex((block) => leavesOf(block).some((leaf) => marks.has(leaf))) : 0;
     return { marks, middle: holder };
   }, [blocks, spot]);
@@ -37,6 +38,9 @@ export function SourceBody({ markdown, spot }: { markdown: string; spot: Spot })
   );
   return (
     <>
+      <Notice tone="warn">
+        {spot.text && !marks && "The passage was not found in this text, which may have changed since it was quoted."}
+      </Notice>
       {start > 0 && (
         <Button onClick={() => setReach({ ...reach, before: 2 * reach.before })}>Show what comes before</Button>
       )}

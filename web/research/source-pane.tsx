@@ -17,7 +17,8 @@ interface Props {
 }
 
 export function SourcePane({ source, spot, textOf, onClose }: Props): VNode {
-  const { value: text, error } = useLoad(() => textOf(source.id), []);
+  // Each time the research is written again, `source` is a new object, and its text may be new too.
+  const { value: text, error } = useLoad(() => textOf(source.id), [source]);
   const body = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => body.current?.focus({ preventScroll: true }), [spot]);
   useLayoutEffect(() => {

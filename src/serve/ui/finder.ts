@@ -4,6 +4,7 @@ import { PassageIndex } from "../../knowledge/passage-index.ts";
 import { excerptOf } from "../../knowledge/search/excerpt.ts";
 import { parseQuery } from "../../knowledge/search/query.ts";
 import { search } from "../../knowledge/search/search.ts";
+import { sentencesOf } from "../../knowledge/sentences.ts";
 import type { StoredSource } from "../../research/verify/stored.ts";
 
 const MOST_HITS = 20;
@@ -16,6 +17,14 @@ export interface Hit {
   text: string;
   /** As a quote's. */
   opener?: string;
+}
+
+/** It runs to the end of a sentence, since Markdown that is cut within a link can be neither shown nor found. */
+function bestStretch(passage: string, words: string): [from: number, to: number] {
+  const body = passage.replace(/^(?:#{1,6} .*\n+)+(?=\S)/, "");
+  const excerpt = excerptOf(body, words, EXCERPT_CHARACTERS).replace(/^…|…$/g, "").trim();
+  const from = Math.max(0, passage.indexOf(excerpt));
+  return [from, sentencesOf(passage).find(({ end }) => end >= from + excerpt.length)?.end ?? passage.length];
 }
 
 /** Searches stored sources. Its index is in memory, as the folder's own belongs to the run that holds the lock. */
@@ -40,12 +49,11 @@ export class Finder {
       search(index, parseQuery(words), { limit: MOST_HITS }).map(({ row }) => {
         const { document, start, text } = index.passage(row);
         const markdown = texts.get(document)?.markdown ?? "";
-        const body = text.replace(/^(?:#{1,6} .*\n+)+(?=\S)/, "");
-        const excerpt = excerptOf(body, words, EXCERPT_CHARACTERS).replace(/^…/, "").trim();
-        const at = start + Math.max(0, text.indexOf(excerpt.replace(/…$/, "")));
+        const [from, to] = bestStretch(text, words);
+        const at = start + from;
         const block = blocksIn(document, markdown).find((one) => one.start <= at && at < one.end);
         const line = markdown.slice(0, at).split("\n").length;
-        return { source: document, line, text: excerpt, opener: block && bareOpener(block) };
+        return { source: document, line, text: text.slice(from, to), opener: block && bareOpener(block) };
       }),
     );
   }
