@@ -30,9 +30,13 @@ test("a run shows its sources and rounds as they arrive, even across a reload, a
   await finished(page);
   await shows(page.locator(".overview"), /Failed sources.*\/gone.*Search round 3/);
   await audit(page, "research");
+  // A cell that is out of sight would make its section look like a gap.
+  await page.setViewportSize({ width: 390, height: 844 });
+  await expect.poll(() => page.locator(".scroller").evaluate((map) => map.scrollWidth - map.clientWidth)).toBe(0);
 
   await page.getByText(FACTS.samovar).click();
   await expect.poll(() => marked(page)).toContain(FACTS.samovar);
+  await button(page, "Close the source").click();
   await page
     .getByRole("row", { name: "Whisking matcha" })
     .getByRole("button", { name: /quote.* from A bowl/ })
@@ -139,6 +143,45 @@ test("all sources are searched, a draft is verified, and a model's summary leads
   await button(page, "Show in Brewing").click();
   await expect.poll(() => marked(page)).toBe(FACTS.temperature.replace(/\.$/, ""));
   await audit(page, "verify");
+
+  await choose(page, "Search");
+  expect(await page.getByRole("searchbox").inputValue()).toBe("chests");
+  await choose(page, "Verify");
+  await page.getByLabel("Your draft").fill("> Words that no source has.");
+  await shows(page.getByRole("tabpanel").getByRole("status"), /^The draft or the sources have changed/);
+});
+
+test("what is typed while a brief is being saved is kept, and saved next", async () => {
+  const work = workspace({ "article_guideline.md": "# Tea\n" });
+  const page = await visit((await startUi(work)).url);
+  const { promise: typed, resolve: hasTyped } = Promise.withResolvers();
+  await page.route("**/brief?*", (route) => typed.then(() => route.continue()));
+  await page.getByRole("textbox").fill("# Green tea\n");
+  await button(page, "Save").click();
+  await page.getByRole("textbox").fill("# Green tea\n\n## Leaves\n");
+  hasTyped(undefined);
+  await shows(page.locator("h1"), "Green tea");
+  expect(await page.getByRole("textbox").inputValue()).toContain("Leaves");
+  await button(page, "Save").click();
+  await shows(page.locator("main").getByRole("status").first(), /^Saved$/);
+  expect(work.read("article_guideline.md")).toBe("# Green tea\n\n## Leaves\n");
+});
+
+test("a damaged folder leaves the others in reach, and an open source follows a run in a terminal", async () => {
+  const work = workspace({ ...TEA, "a/article_guideline.md": "# A\n", "a/.nova/research.json": "{" });
+  await research(work);
+  const page = await visit((await startUi(work)).url, /status of [45]00/);
+  await shows(page.getByRole("alert"), "damaged");
+  await audit(page, "damaged");
+  await page.getByLabel("Research folder").selectOption("tea");
+  await page.locator(".passage").first().click();
+  await expect.poll(() => marked(page)).toContain(FACTS.oxidation);
+
+  const revised = "Oxidation of the rolled leaves takes about two hours in a cool room.";
+  work.write({ "tea/making.md": `# Making\n\n${revised}\n` });
+  await research(work);
+  await page.locator(".passage", { hasText: revised }).click();
+  await expect.poll(() => marked(page)).toBe(revised);
 });
 
 test("markup in a brief, a title and a source stays inert, in the page and in its export, which works offline", async () => {

@@ -90,6 +90,9 @@ test("a tool is called from its form through the gate, which still denies, and a
   await button(page, "greet").click();
   await button(page, "Call the tool").click();
   await page.getByRole("region", { name: "The server's question" }).getByRole("textbox").fill("Ada");
+  // A look at another tab neither cancels the call nor clears what was typed.
+  await choose(page, "Request");
+  await choose(page, "Call");
   await button(page, "Answer").click();
   await shows(page.getByRole("region", { name: "Result" }), "Hello, Ada");
 });

@@ -1,6 +1,6 @@
 // https://www.w3.org/WAI/ARIA/apg/patterns/tabs/
 import type { ComponentChildren, VNode } from "preact";
-import { useId } from "preact/hooks";
+import { useId, useRef } from "preact/hooks";
 
 interface Props {
   label: string;
@@ -48,6 +48,17 @@ export function Tabs({ label, names, current, extras, onChoose, children }: Prop
         {children}
       </div>
     </>
+  );
+}
+
+/** A tab's content that holds the user's work. It is made when first shown, and from then on only hidden. */
+export function Lasting({ isShown, children }: { isShown: boolean; children: ComponentChildren }): VNode {
+  const wasShown = useRef(false);
+  wasShown.current ||= isShown;
+  return (
+    <div class="stack" hidden={!isShown}>
+      {wasShown.current && children}
+    </div>
   );
 }
 

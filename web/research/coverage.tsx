@@ -1,10 +1,14 @@
 // Sections against sources. It is one stop for the Tab key, and the arrow keys move within it.
-import type { VNode } from "preact";
+import type { RefObject, VNode } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { count } from "../format.ts";
 import { nameOf, type Quote, type Source, useReading } from "./reading.ts";
 
-/** A wider map would be nearly all blank. Past this, each row holds only its own sources, by number. */
+/** A wider map would be nearly all blank. Past this, or past what fits, each row holds only its own sources, by number. */
 const MOST_COLUMNS = 14;
+/** In pixels, as the style sheet has them: a column with its spacing, and the least that the rest of the card takes. */
+const COLUMN_WIDTH = 31;
+const OTHER_WIDTH = 190;
 
 export const sectionId = (at: number): string => `section-${at}`;
 
@@ -38,7 +42,7 @@ function Cell({
   const quotes = all.filter((quote) => quote.source === source.id);
   if (quotes.length === 0) return null;
   const at = quotes.indexOf(spot as Quote);
-  const label = `${count(quotes.length, "quote")} from ${nameOf(source)}`;
+  const label = `${count(quotes.length, "quote")} from ${nameOf(source)}, source ${source.number}`;
   return (
     <button
       type="button"
@@ -77,10 +81,10 @@ function Cells({ quotes, columns }: { quotes: Quote[]; columns?: Source[] }): VN
   );
 }
 
-function Legend({ columns }: { columns: Source[] }): VNode {
+function Legend({ sources }: { sources: Source[] }): VNode {
   return (
     <ul class="legend">
-      {columns.map((source) => (
+      {sources.map((source) => (
         <li key={source.id}>
           <span class="number">{source.number}</span> <small class="clipped">{nameOf(source)}</small>
         </li>
@@ -89,14 +93,29 @@ function Legend({ columns }: { columns: Source[] }): VNode {
   );
 }
 
+function useColumnsThatFit(card: RefObject<HTMLElement | null>): number {
+  const [most, setMost] = useState(MOST_COLUMNS);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([entry]) => {
+      const room = (entry?.contentRect.width ?? 0) - OTHER_WIDTH;
+      setMost(Math.min(MOST_COLUMNS, Math.floor(room / COLUMN_WIDTH)));
+    });
+    if (card.current) observer.observe(card.current);
+    return () => observer.disconnect();
+  }, []);
+  return most;
+}
+
 export function Coverage(): VNode {
+  const card = useRef<HTMLElement>(null);
+  const most = useColumnsThatFit(card);
   const { sections, sources } = useReading().dossier;
   const ids = new Set(sections.flatMap(({ quotes }) => quotes.map(({ source }) => source)));
   const quoted = sources.filter(({ id }) => ids.has(id));
   const unquoted = sources.filter(({ id, status }) => status === "read" && !ids.has(id)).length;
-  const columns = quoted.length <= MOST_COLUMNS ? quoted : undefined;
+  const columns = quoted.length <= most ? quoted : undefined;
   return (
-    <section class="card coverage" aria-labelledby="coverage">
+    <section ref={card} class="card coverage" aria-labelledby="coverage">
       <header>
         <h2 id="coverage">Coverage</h2>
         <span class="muted">
@@ -136,7 +155,7 @@ export function Coverage(): VNode {
           </tbody>
         </table>
       </div>
-      {columns && columns.length > 0 && <Legend columns={columns} />}
+      {quoted.length > 0 && quoted.length <= MOST_COLUMNS && <Legend sources={quoted} />}
     </section>
   );
 }

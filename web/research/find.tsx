@@ -9,9 +9,12 @@ import { Empty } from "../parts/empty.tsx";
 import { Form } from "../parts/form.tsx";
 import { Notice } from "../parts/notice.tsx";
 import { PassageCard } from "./passage-card.tsx";
+import { useReading } from "./reading.ts";
 
 export function Find({ folder }: { folder: string }): VNode {
-  const { result: hits, error, isBusy, run } = useTask<Hit[]>();
+  const { result, error, isBusy, run } = useTask<Hit[]>();
+  const { sources } = useReading();
+  const hits = result?.filter(({ source }) => sources.has(source));
   const path = withQuery("research/find", { folder });
   // The sources are indexed while the user types. If that fails, so does the search, which says why.
   useEffect(() => void api(path, { query: "" }).catch(() => {}), []);

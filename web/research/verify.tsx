@@ -1,5 +1,6 @@
 import type { ComponentChild, VNode } from "preact";
 import type { LinkCheck, QuoteCheck, Verification } from "../../src/research/verify/verify.ts";
+import type { Desk } from "../../src/serve/ui/desk.ts";
 import { api, withQuery } from "../api.ts";
 import { count } from "../format.ts";
 import { useKept } from "../hooks/kept.ts";
@@ -80,16 +81,20 @@ function Checked({ check }: { check: Check }): VNode {
   );
 }
 
-function Report({ verification: { quotes, links, faults } }: { verification: Verification }): VNode {
+/** A stale report keeps its list, to mend the draft by, and loses its verdict. */
+function Report({ quotes, links, faults, isStale }: Verification & { isStale: boolean }): VNode {
   const rank = ({ status }: Check): number => Number(VERDICTS[status][1] !== "bad");
   const checks = [...quotes, ...links].sort((a, b) => rank(a) - rank(b) || a.line - b.line);
-  if (checks.length === 0) return <Notice tone="info">The draft has no quotations or links to check.</Notice>;
+  const checked = `${count(quotes.length, "quote")} and ${count(links.length, "link")}`;
+  function verdict(): [string, Tone] {
+    if (isStale) return ["The draft or the sources have changed since this check. Verify it again.", "info"];
+    if (checks.length === 0) return ["The draft has no quotations or links to check.", "info"];
+    return faults > 0 ? [`${count(faults, "fault")} in ${checked}.`, "warn"] : [`No faults in ${checked}.`, "good"];
+  }
+  const [words, tone] = verdict();
   return (
     <>
-      <Notice tone={faults > 0 ? "warn" : "good"}>
-        {faults > 0 ? count(faults, "fault") : "No faults"} in {count(quotes.length, "quote")} and{" "}
-        {count(links.length, "link")}.
-      </Notice>
+      <Notice tone={tone}>{words}</Notice>
       <ul class="stack">
         {checks.map((check, at) => (
           <Checked key={at} check={check} />
@@ -99,12 +104,14 @@ function Report({ verification: { quotes, links, faults } }: { verification: Ver
   );
 }
 
-export function Verify({ folder, deskId }: { folder: string; deskId: string }): VNode {
-  const [draft = "", setDraft] = useKept<string>(`draft ${deskId}`);
-  const { result, error, isBusy, run } = useTask<Verification>();
+export function Verify({ folder, desk: { id, stamp } }: { folder: string; desk: Desk }): VNode {
+  const [draft = "", setDraft] = useKept<string>(`draft ${id}`);
+  const { result, error, isBusy, run } = useTask<{ verification: Verification; draft: string; stamp: string }>();
+  const verify = (): unknown =>
+    run(async () => ({ verification: await api(withQuery("research/verify", { folder }), { draft }), draft, stamp }));
   return (
     <>
-      <Form onSend={() => run(() => api(withQuery("research/verify", { folder }), { draft }))}>
+      <Form onSend={verify}>
         <textarea
           class="draft"
           required
@@ -118,7 +125,7 @@ export function Verify({ folder, deskId }: { folder: string; deskId: string }): 
         </div>
       </Form>
       <Notice tone="bad">{error}</Notice>
-      {result && <Report verification={result} />}
+      {result && <Report {...result.verification} isStale={result.draft !== draft || result.stamp !== stamp} />}
     </>
   );
 }

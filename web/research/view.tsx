@@ -3,6 +3,7 @@ import type { Desk, Shelf } from "../../src/serve/ui/desk.ts";
 import { api, withQuery } from "../api.ts";
 import { useLoad } from "../hooks/load.ts";
 import { Unloaded } from "../parts/empty.tsx";
+import { FolderPicker } from "./controls.tsx";
 import { NewResearch } from "./new-research.tsx";
 import { Workbench } from "./workbench.tsx";
 
@@ -12,7 +13,13 @@ function Folder({ folder, shelf }: { folder: string; shelf: Shelf }): VNode {
     return (await api<Desk | null>(withQuery("research/desk", { folder, since: last?.stamp }))) ?? last;
   }
   const { value: desk, error, reload } = useLoad<Desk | undefined>(load, [], 1500);
-  if (!desk) return <Unloaded error={error} />;
+  if (!desk)
+    return (
+      <div class="column">
+        {error && <FolderPicker folder={folder} shelf={shelf} />}
+        <Unloaded error={error} />
+      </div>
+    );
   return <Workbench folder={folder} shelf={shelf} desk={desk} error={error} reload={reload} />;
 }
 

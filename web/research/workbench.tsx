@@ -10,7 +10,7 @@ import { useEvents } from "../hooks/events.ts";
 import { useKept } from "../hooks/kept.ts";
 import { Empty } from "../parts/empty.tsx";
 import { Notice } from "../parts/notice.tsx";
-import { Tabs, Tally } from "../parts/tabs.tsx";
+import { Lasting, Tabs, Tally } from "../parts/tabs.tsx";
 import { Activity } from "./activity.tsx";
 import { BriefEditor, SavingNotices, useEditing } from "./brief.tsx";
 import { Controls, FolderPicker } from "./controls.tsx";
@@ -101,8 +101,12 @@ export function Workbench({ folder, shelf, desk, error, reload }: Props): VNode 
       <Tabs label="Research" names={dossier ? TABS : ["Brief"]} current={tab} extras={extras} onChoose={setTab}>
         {tab === "Evidence" && <Evidence />}
         {tab === "Sources" && <SourceList dropped={desk.dropped} />}
-        {tab === "Search" && <Find folder={folder} />}
-        {tab === "Verify" && <Verify folder={folder} deskId={desk.id} />}
+        <Lasting isShown={tab === "Search"}>
+          <Find folder={folder} />
+        </Lasting>
+        <Lasting isShown={tab === "Verify"}>
+          <Verify folder={folder} desk={desk} />
+        </Lasting>
         {tab === "Brief" && <BriefEditor editing={editing} />}
       </Tabs>
     </Reader>

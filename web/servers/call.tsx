@@ -21,6 +21,7 @@ export function Call({ server, tool }: { server: ServerView; tool: ToolView }): 
     if (finished || error) outcome.current?.scrollIntoView({ block: "nearest" });
   }, [finished, error]);
   const isOff = !server.isOn || !tool.isOn;
+  const isCancelled = events.length > 0 && !isRunning && !finished && !error;
   const question = isRunning && customValues<Question>(events, "question").at(-1);
   return (
     <>
@@ -40,6 +41,7 @@ export function Call({ server, tool }: { server: ServerView; tool: ToolView }): 
       <small>The call is real. Sending it is your approval, and a deny rule still holds.</small>
       {question && <ServerQuestion key={question.id} question={question} />}
       <Notice tone="bad">{error}</Notice>
+      <Notice tone="info">{isCancelled && "Cancelled. The server may have done some of it already."}</Notice>
       <div role="status" ref={outcome}>
         {finished?.outcome?.type === "success" && (
           <section class="stack tight" aria-label="Result">

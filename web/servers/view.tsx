@@ -6,7 +6,7 @@ import { useLoad } from "../hooks/load.ts";
 import { useTask } from "../hooks/task.ts";
 import { Empty, Unloaded } from "../parts/empty.tsx";
 import { Notice } from "../parts/notice.tsx";
-import { Tabs, Tally } from "../parts/tabs.tsx";
+import { Lasting, Tabs, Tally } from "../parts/tabs.tsx";
 import { Call } from "./call.tsx";
 import { Clashes } from "./clashes.tsx";
 import { Findings } from "./findings.tsx";
@@ -73,14 +73,15 @@ export function ServersView(): VNode {
           {tab === "Request" && <Request rack={rack} />}
           {tab === "Clashes" && <Clashes clashes={rack.clashes} />}
           {tab === "Findings" && <Findings findings={rack.findings} />}
-          {tab === "Call" && server && tool && (
-            <Call key={`${server.name}__${tool.name}`} server={server} tool={tool} />
-          )}
-          {tab === "Call" && !tool && (
-            <Empty icon="plug" title="No tool is chosen">
-              Choose a tool's name, to call it from a form and see the messages.
-            </Empty>
-          )}
+          <Lasting isShown={tab === "Call"}>
+            {server && tool ? (
+              <Call key={`${server.name}__${tool.name}`} server={server} tool={tool} />
+            ) : (
+              <Empty icon="plug" title="No tool is chosen">
+                Choose a tool's name, to call it from a form and see the messages.
+              </Empty>
+            )}
+          </Lasting>
         </Tabs>
       </aside>
     </div>
