@@ -12,6 +12,7 @@ import { cpuMs, ENV, folderWith, median, NOVA, nova } from "./command.ts";
 const SOURCES = 200;
 const SECTIONS = 40;
 const REPEATS = 5;
+const SEARCHES = { "The first search of all sources": "battery life", "A later search": "free shipping" };
 
 const saved = path.join(process.argv[2] ?? "", "pages", "wcxb");
 const pages = readdirSync(saved)
@@ -26,6 +27,7 @@ const folder = folderWith({
 const { html } = JSON.parse((await nova(["research", folder, "--html", "--json"])).stdout);
 
 const browser = await launchChromium();
+const devTools = await browser.newBrowserCDPSession();
 const times = new Map<string, number[]>();
 
 function record(name: string, ms: number): void {
@@ -33,10 +35,18 @@ function record(name: string, ms: number): void {
 }
 
 async function time<T>(name: string, work: () => Promise<T>): Promise<T> {
+  // Its row stands above those of its parts.
+  times.set(name, times.get(name) ?? []);
   const start = performance.now();
   const result = await work();
   record(name, performance.now() - start);
   return result;
+}
+
+/** Of the server and of each of Chromium's processes. A busy machine changes it less than it does the clock's time. */
+async function allCpuMs(server?: number): Promise<number> {
+  const { processInfo } = await devTools.send("SystemInfo.getProcessInfo");
+  return processInfo.reduce((ms, { cpuTime }) => ms + 1000 * cpuTime, cpuMs(server));
 }
 
 /** Waits for the element, and then for the frame that draws it. */
@@ -49,23 +59,26 @@ const open = (page: Page, url: string): Promise<void> => page.goto(url).then(() 
 const click = (page: Page, selector: string): Promise<void> => page.$eval(selector, (one: HTMLElement) => one.click());
 
 for (let repeat = 0; repeat < REPEATS; repeat++) {
+  // A new server and an empty cache each time.
   const page = await browser.newPage({ viewport: { width: 1360, height: 860 } });
   const ui = spawn(process.execPath, [NOVA, "ui", folder, "--port", "0"], { env: ENV });
   const [url] = await time("The command prints its address", () => once(ui.stdout, "data"));
-  const devTools = await page.context().newCDPSession(page);
-  await devTools.send("Performance.enable", { timeDomain: "threadTicks" });
-  const cpuAtStart = cpuMs(ui.pid);
-  await time("The page shows the coverage map and every quote", () => open(page, String(url).trim()));
-  const { metrics } = await devTools.send("Performance.getMetrics");
-  const pageSeconds = metrics.find(({ name }) => name === "TaskDuration")?.value ?? Number.NaN;
-  record("Its CPU time, in the server and the page's main thread", cpuMs(ui.pid) - cpuAtStart + 1000 * pageSeconds);
-  await time("A quote opens its source", () => click(page, ".passage button").then(() => drawn(page, "mark")));
+  const cpuAtStart = await allCpuMs(ui.pid);
+  await time("**Usable**: from opening the address until a first quote is marked in its source", async () => {
+    await time("Of that, until the coverage map and the quotes show", () => open(page, String(url).trim()));
+    await click(page, ".passage button").then(() => drawn(page, "mark"));
+  });
+  record("Its CPU time, in the server and all of Chromium", (await allCpuMs(ui.pid)) - cpuAtStart);
   await time("The list of sources", () => click(page, "[role=tab]:nth-child(2)").then(() => drawn(page, ".rows")));
-  for (const name of ["The first search of all sources", "A later search"]) {
-    await click(page, "[role=tab]:nth-child(2)");
-    await click(page, "[role=tab]:nth-child(3)");
-    await page.getByRole("searchbox").fill("battery life");
-    await time(name, () => page.keyboard.press("Enter").then(() => drawn(page, ".passage")));
+  await click(page, "[role=tab]:nth-child(3)");
+  for (const [name, words] of Object.entries(SEARCHES)) {
+    await page.getByRole("searchbox").fill(words);
+    await time(name, async () => {
+      const answer = page.waitForResponse((response) => response.request().postData()?.includes(words) ?? false);
+      await page.keyboard.press("Enter");
+      await answer;
+      await drawn(page, "form:not(:has(.icon-spinner)) ~ .passage");
+    });
   }
   await time("The export opens from disk", () => open(page, pathToFileURL(html).href));
   await page.close();
