@@ -67,10 +67,17 @@ function follows(pieces: Piece[], source: string): boolean {
   return Boolean(ends?.length);
 }
 
-/** Both are wordings. Brackets and dots are tried first as the source's own, then as the quoter's. */
-export function standsIn(quotation: string, source: string): boolean {
+/**
+ * A test of whether a quotation stands in a source. Both are wordings. Brackets and dots are tried first as the source's
+ * own, then as the quoter's.
+ */
+export function finderOf(quotation: string): (source: string) => boolean {
   const parts = quotation.split(BREAK);
-  return follows(piecesOf([quotation]), source) || (parts.length > 1 && follows(piecesOf(parts), source));
+  const [whole, broken] = [piecesOf([quotation]), piecesOf(parts)];
+  // Either reading holds this, whatever its first letter's case, and nearly every source lacks it.
+  const longest = broken.reduce((most, { text }) => (text.length > most.length ? text : most), "").slice(1);
+  return (source) =>
+    source.includes(longest) && (follows(whole, source) || (parts.length > 1 && follows(broken, source)));
 }
 
 export interface Nearest {

@@ -7,7 +7,7 @@ import { wordingOf } from "../../knowledge/wording.ts";
 import { normalise, unescaped } from "../../sources/reference.ts";
 import { storedFile } from "../folder/source.ts";
 import { claimsIn, type Link, type Quotation } from "./draft.ts";
-import { nearestIn, standsIn } from "./match.ts";
+import { finderOf, nearestIn } from "./match.ts";
 import type { StoredSource } from "./stored.ts";
 
 export interface QuoteCheck {
@@ -61,6 +61,7 @@ class Checker {
   readonly #byAddress = new Map<string, StoredSource[]>();
   readonly #bases: string[];
   readonly #wordings = new Map<string, string>();
+  #titles?: Set<string>;
   #index?: PassageIndex;
 
   constructor(sources: StoredSource[], folder: string, documentFolder: string) {
@@ -94,17 +95,19 @@ class Checker {
   }
 
   isTitle({ text }: Quotation): boolean {
-    const same = (title: string): string => wordingOf(title).toLowerCase().replace(/[.,]$/, "");
-    return this.#read.some(({ document }) => document.title && same(document.title) === same(text));
+    const plain = (title: string): string => wordingOf(title).toLowerCase().replace(/[.,]$/, "");
+    this.#titles ??= new Set(this.#read.flatMap(({ document: { title } }) => (title ? plain(title) : [])));
+    return this.#titles.has(plain(text));
   }
 
   quote({ line, text, isCode, cites }: Quotation): QuoteCheck {
     const wording = wordingOf(text);
     const cited = new Set(this.#at(cites ?? "#").flatMap(({ id, document }) => (document ? id : [])));
+    const standsIn = finderOf(wording);
     const holder = this.#read
       .toSorted((a, b) => Number(cited.has(b.id)) - Number(cited.has(a.id)))
       .find(({ id, document }) =>
-        isCode ? codeStandsIn(text, document.markdown) : standsIn(wording, this.#wordingOf(id, document.markdown)),
+        isCode ? codeStandsIn(text, document.markdown) : standsIn(this.#wordingOf(id, document.markdown)),
       );
     if (holder)
       return {
