@@ -21,10 +21,6 @@ export default defineConfig({
   alias: {
     // Its default build hides its `require` calls from the bundler, and fails at run time.
     "jsonc-parser": "jsonc-parser/lib/esm/main.js",
-    // In its CommonJS build, the bundler gives a module's loader and a variable one name.
-    "@opentelemetry/semantic-conventions": path.resolve(
-      "node_modules/@opentelemetry/semantic-conventions/dist/index.mjs",
-    ),
     "@modelcontextprotocol/server/_shims": path.resolve("src/serve/sdk-shims.ts"),
     "@modelcontextprotocol/client/_shims": path.resolve("src/host/connections/sdk-shims.ts"),
   },

@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { rmSync } from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { call, clientOf, post, SHOP, serveHttp, shop, textOf, YES } from "./support/serving.ts";
 import { NOVA, workspace } from "./support/workspace.ts";
 
@@ -164,18 +164,21 @@ test("a run stays paused when the shell that approves it cannot reach its model"
   expect([(await latestRun(work)).status, writes()]).toEqual(["paused", []]);
 });
 
-test("nova runs --cancel stops a run that another process has, and not one that has ended", async () => {
-  const { work, writes } = await shop({ replyWithinMs: 200 });
+test("nova runs --cancel ends another process's run for good, and leaves a finished one alone", async () => {
+  const { work, writes } = await shop({ replyWithinMs: 200, policy: { callerApproves: false } });
   const client = await clientOf([work, "shop.ts:slow"]);
-  const { run } = (await call(client, "slow", { input: "plain" })).structuredContent;
+  const start = async (input) => (await call(client, "slow", { input })).structuredContent.run;
+  const [run, other] = [await start("A1"), await start("plain")];
   expect(await work.nova("runs", run, "--cancel")).toMatchObject({
     code: 0,
     stdout: expect.stringContaining("Cancelled"),
   });
-  expect(JSON.parse((await work.nova("runs", run, "--json")).stdout).status).toBe("cancelled");
   work.write({ go: "" });
-  expect([(await work.nova("resume", run)).stdout, writes()]).toEqual(["Done.\n", []]);
-  expect(await work.nova("runs", run, "--cancel")).toMatchObject({
+  const collected = async (id) => textOf(await call(client, "slow", { run: id }));
+  await vi.waitFor(async () => expect(await collected(run)).toBe("The operator cancelled this run."), 20_000);
+  expect([(await work.nova("resume", run)).code, writes()]).toEqual([2, []]);
+  await vi.waitFor(async () => expect(await collected(other)).toBe("Done."), 20_000);
+  expect(await work.nova("runs", other, "--cancel")).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("it is done"),
   });

@@ -1,4 +1,5 @@
 // Puts a pause to the user, a line at a time.
+import { choicesOf } from "../core/choices.ts";
 import { describeIssues, fromJsonSchema, type JsonSchema } from "../core/schema.ts";
 import type { Answer, Form, Pause } from "../core/tool.ts";
 import { visibleJson } from "./output.ts";
@@ -28,13 +29,6 @@ async function yesOrNo({ ask }: Dialogue, prompt: string, mayRemember = false): 
   return { approved: false, text: line.replace(/^no?\b[\s,:.]*/i, "") || undefined };
 }
 
-function choicesOf(field: JsonSchema): unknown[] {
-  const options = (field.oneOf ?? field.anyOf ?? []) as JsonSchema[];
-  return field.items
-    ? choicesOf(field.items as JsonSchema)
-    : ((field.enum as unknown[] | undefined) ?? options.map((option) => option.const));
-}
-
 function valueOfField({ type }: JsonSchema, line: string): unknown {
   if (type === "boolean") return /^(y|yes|true)$/i.test(line) || (/^(n|no|false)$/i.test(line) ? false : line);
   if (type === "array") return line.split(/\s*,\s*/);
@@ -47,7 +41,7 @@ async function fillIn({ schema = {} }: Form, dialogue: Dialogue): Promise<Answer
     const isNeeded = [schema.required].flat().includes(name) && field.default === undefined;
     const hints = [
       field.description,
-      choicesOf(field).join(" | "),
+      choicesOf((field.items as JsonSchema | undefined) ?? field).join(" | "),
       field.default === undefined ? !isNeeded && "optional" : `default ${field.default}`,
     ];
     const hint = hints.filter(Boolean).join("; ");

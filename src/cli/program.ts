@@ -234,7 +234,7 @@ export function program(): Command {
     .description("list stored runs, or show or cancel one")
     .argument("[id]", "the run to show")
     .option("--limit <n>", "how many to list, newest first", wholeNumber(1), 20)
-    .option("--cancel", "stop that run, whichever process has it")
+    .option("--cancel", "stop that run for good, whichever process has it")
     .option("--paused", "list only those that wait for an answer")
     .option(
       "--prune <age>",

@@ -68,7 +68,7 @@ test("another host's model is not taken, though its file has no servers yet", as
 });
 
 test("an envFile's variables go to its server, below those of env", () => {
-  const { cwd } = workspace({ "keys.env": "\uFEFFA=file\r\nB=file\r\n" });
+  const { cwd } = workspace({ "keys.env": "\uFEFFA=“file”\r\nB=file\r\n" });
   const entry = { command: "go", envFile: "${workspaceFolder}/keys.env", env: { B: "entry" } };
   expect(serverConfig(entry, {}, cwd).env).toEqual({ A: "file", B: "entry" });
   expect(() => serverConfig({ ...entry, envFile: "none.env" }, {}, cwd)).toThrow("none.env does not exist");

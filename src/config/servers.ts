@@ -2,10 +2,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
-import { parseEnv } from "node:util";
 import * as z from "zod";
 import { UsageError } from "../core/errors.ts";
 import { describeIssues } from "../core/schema.ts";
+import { variablesOf } from "./settings.ts";
 
 const text = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 const texts = z.record(z.string(), text);
@@ -89,7 +89,7 @@ export function isSwitchedOff(entry: ServerEntry | undefined): boolean {
 
 function variablesIn(file: string): Record<string, string> {
   if (!existsSync(file)) throw new UsageError(`its envFile ${file} does not exist.`);
-  return parseEnv(new TextDecoder().decode(readFileSync(file))) as Record<string, string>;
+  return Object.fromEntries(variablesOf(readFileSync(file)));
 }
 
 /** Throws with the reason alone, so that one bad entry fails only its own server. */

@@ -69,6 +69,12 @@ function withoutPassword(address: string): string {
   return url.href;
 }
 
+/** Of a file in the form of a `.env`. */
+export function variablesOf(bytes?: Buffer): [name: string, value: string][] {
+  const variables = Object.entries(parseEnv(new TextDecoder().decode(bytes)));
+  return variables.map(([name, value = ""]) => [name, withoutSmartQuotes(value)]);
+}
+
 export async function loadEnvironment(options: SettingsOptions = {}): Promise<Environment> {
   const { cwd = process.cwd(), envFolder = cwd, env: given = process.env } = options;
   const places = placesFor(given);
@@ -78,9 +84,7 @@ export async function loadEnvironment(options: SettingsOptions = {}): Promise<En
     const bytes = bytesOf(file);
     // It may be another program's, so it does not stop the command.
     if (bytes && !isUtf8(bytes)) options.warn?.(notUtf8(file));
-    const variables = Object.entries(parseEnv(new TextDecoder().decode(bytes))).map(
-      ([name, value = ""]): [string, string] => [name, withoutSmartQuotes(value)],
-    );
+    const variables = variablesOf(bytes);
     const endpoints = variables.filter(([name, value]) => ENDPOINT_VARIABLE.test(name) && value);
     const lines = endpoints.map(
       ([name, value]) => `${name}: ${name.endsWith("_HEADERS") ? "(not shown)" : withoutPassword(value)}`,

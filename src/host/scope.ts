@@ -19,6 +19,14 @@ export interface Caller {
   onStart?: (id: () => Promise<string>) => void;
 }
 
+/** For a call that the user made by hand, which is its own approval. A server's questions still go to the caller. */
+export function byHand(caller: Caller): Caller {
+  return {
+    ...caller,
+    decide: async (pause) => (pause.kind === "approval" ? { approved: true } : caller.decide?.(pause)),
+  };
+}
+
 /** A server's caller need not make a real signal. */
 export type LightCaller = Omit<Caller, "signal"> & Pick<Scope, "signal">;
 

@@ -133,11 +133,15 @@ export class RunLog {
     held.delete(holder);
   }
 
-  /** Ends a run as cancelled, unless it has ended. Whoever had it can write no more, and soon stops. */
-  async cancel(run: string): Promise<void> {
+  /**
+   * Ends a run, unless it has ended. Whoever had it can write no more, and soon stops. Its caller can take a `cancelled`
+   * run up again, and one with any other outcome is over.
+   */
+  async cancel(run: string, outcome = CANCELLED): Promise<void> {
     await this.sql.rows(
-      `UPDATE runs SET status = 'cancelled', outcome = $2, holder = $3, updated_at = $4 WHERE id = $1 AND ${OPEN}`,
-      ...[run, JSON.stringify(CANCELLED), this.#newHolder(), now()],
+      `UPDATE runs SET status = $5, outcome = $2, holder = $3, updated_at = $4
+       WHERE id = $1 AND (${OPEN} OR status = 'cancelled')`,
+      ...[run, JSON.stringify(outcome), this.#newHolder(), now(), outcome.status],
     );
   }
 

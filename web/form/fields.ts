@@ -1,4 +1,5 @@
 // The fields of a form, from a JSON Schema. What a plain control cannot hold is typed as JSON.
+import { choicesOf } from "../../src/core/choices.ts";
 import { messageOf } from "../../src/core/errors.ts";
 import type { JsonSchema } from "../../src/core/schema.ts";
 
@@ -24,13 +25,6 @@ function plain(field: JsonSchema, root: JsonSchema): JsonSchema {
   return { ...(root.$defs as Record<string, JsonSchema> | undefined)?.[name], ...merged };
 }
 
-function choicesOf(field: JsonSchema, type: unknown): unknown[] {
-  const options = (field.oneOf ?? field.anyOf ?? []) as JsonSchema[];
-  if (Array.isArray(field.enum)) return field.enum;
-  if (type === "boolean") return [true, false];
-  return options.every((option) => option.const !== undefined) ? options.map((option) => option.const) : [];
-}
-
 export function fieldsOf(schema: JsonSchema): Field[] {
   return Object.entries((schema.properties ?? {}) as Record<string, JsonSchema>).map(([name, given]) => {
     const field = plain(given, schema);
@@ -38,7 +32,7 @@ export function fieldsOf(schema: JsonSchema): Field[] {
       .flat()
       .filter((one) => one !== "null")
       .join(" or ");
-    const choices = choicesOf(field, type);
+    const choices = type === "boolean" && !field.enum ? [true, false] : choicesOf(field);
     const kind = choices.length > 0 ? "choice" : (KINDS[type] ?? "json");
     const hasDefault = field.default !== undefined && field.default !== null;
     const unset = kind === "json" ? `JSON ${type}` : "";

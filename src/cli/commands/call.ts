@@ -2,7 +2,8 @@ import { text as readAll } from "node:stream/consumers";
 import { parseJson } from "../../config/file.ts";
 import { NovaError } from "../../core/errors.ts";
 import { Connections } from "../../host/connections/connections.ts";
-import { type Caller, Gate } from "../../host/gate.ts";
+import { Gate } from "../../host/gate.ts";
+import { byHand } from "../../host/scope.ts";
 import { type HostFlags, type HostOrigin, serversFor, signInBy } from "../hosting.ts";
 import { isInteractive, note, noteMessage } from "../output.ts";
 import { researchSetup } from "../research-setup.ts";
@@ -37,15 +38,10 @@ export async function withGateFor<T>(name: string, origin: HostOrigin, work: (ga
 
 export async function run(name: string, given: string | undefined, flags: HostFlags): Promise<number> {
   const input = parseJson("the arguments", given === "-" ? await readAll(process.stdin) : (given ?? ""));
-  // Typing the call is the approval. A server's own questions still go to the user.
-  const approving = (caller: Caller): Caller => ({
-    ...caller,
-    decide: async (pause) => (pause.kind === "approval" ? { approved: true } : caller.decide?.(pause)),
-  });
   const origin: HostOrigin = { module: "call", options: { cwd: process.cwd(), flags } };
   const result = await withGateFor(name, origin, (gate) =>
     drive(
-      (caller) => gate.call(name, input, approving(caller)),
+      (caller) => gate.call(name, input, byHand(caller)),
       () => true,
     ),
   );

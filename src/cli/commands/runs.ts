@@ -45,12 +45,13 @@ async function show(log: RunLog, id: string, json?: boolean): Promise<void> {
   else print(details(run, entries));
 }
 
+/** It ends as denied, since a caller that collects a merely cancelled run sets it going again. */
 async function cancel(log: RunLog, id: string, json?: boolean): Promise<void> {
-  await log.cancel(id);
+  await log.cancel(id, { status: "denied", error: "The operator cancelled this run." });
   const { status } = await findRun(log, id);
-  if (status !== "cancelled") throw new UsageError(`Run ${id} has already ended: it is ${status}.`);
+  if (status !== "denied") throw new UsageError(`Run ${id} has already ended: it is ${status}.`);
   if (json) printJson({ id, status });
-  else print(`Cancelled. To go on from there after all: nova resume ${id}`);
+  else print("Cancelled. Its caller is told so, and cannot set it going again.");
 }
 
 async function list(log: RunLog, { json, limit, paused }: RunsFlags): Promise<void> {

@@ -1,4 +1,5 @@
 // The Servers view's API. No server is started until the view is first opened.
+
 import { randomUUID } from "node:crypto";
 import { EventType } from "@ag-ui/core";
 import { Hono } from "hono";
@@ -7,6 +8,7 @@ import type { Settings } from "../../config/settings.ts";
 import type { Answer, Pause } from "../../core/tool.ts";
 import type { ConfiguredServer } from "../../host/connections/connections.ts";
 import type { Trace } from "../../host/connections/trace.ts";
+import { byHand } from "../../host/scope.ts";
 import type { Origin } from "../../runs/log.ts";
 import { Job } from "./job.ts";
 import type { Rack } from "./rack.ts";
@@ -61,9 +63,7 @@ export function serversApi({ settings, servers, origin }: ServersOptions): Api {
         const trace: Trace = (server, direction, message) => {
           if (server === asked.server) tell("message", { server, direction, message } satisfies Message);
         };
-        // Sending the form is the approval, as typing is for `nova call`. A server's own questions go to the page.
-        async function decide(pause: Pause): Promise<Answer> {
-          if (pause.kind === "approval") return { approved: true };
+        function decide(pause: Pause): Promise<Answer> {
           const id = randomUUID();
           asking.push(id);
           tell("question", { id, pause } satisfies Question);
@@ -71,7 +71,7 @@ export function serversApi({ settings, servers, origin }: ServersOptions): Api {
         }
         traces.add(trace);
         try {
-          return await gate.call(`${asked.server}__${asked.tool}`, asked.input, { ...caller, decide });
+          return await gate.call(`${asked.server}__${asked.tool}`, asked.input, byHand({ ...caller, decide }));
         } finally {
           traces.delete(trace);
           for (const id of asking) {
